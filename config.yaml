@@ -1,0 +1,66 @@
+# The defaults of the workflow and of the command. docs/configuration.md explains each key.
+# "Ours" marks a number that the paper does not give.
+
+recordings: null  # A recordings sheet or a folder of class folders; null runs on generated data.
+results: results
+methods: [svm_only, svm_filtered, cluster_histogram]
+seeds: [0, 1, 2, 3, 4]
+
+activities: {}  # For instance {major: [digging, loading], minor: [swinging]}.
+flag_columns: {}  # For instance {Act 1: major, Act 2: minor}.
+window_s: 1.0
+train_s: 35  # For each activity, where the sheet gives no split.
+
+denoise: true
+stft:
+  rate_hz: 44100
+  window_samples: 512
+  dft_samples: 1024
+  hop_samples: 256
+svd:
+  rank: 10  # R; ours.
+kmeans:
+  clusters: 8  # K.
+  restarts: 4  # Ours.
+svm:
+  kernel: rbf
+  log2_range: [-7, 6]  # Of C and of gamma.
+  folds: 10
+  coarse_step: 3  # Ours, like the two sizes. 1 tries the whole grid.
+  search_size: 400
+  train_size: 4000
+frame_svm:
+  train_frames: 2000  # Ours.
+
+# Section 4.1's spectrograms. Every number is ours. Frequencies are fractions of the band.
+synthetic:
+  seed: 0
+  duration_s: 300
+  bins: 128
+  segment_s: [8, 25]
+  event_s: [0.02, 0.06]
+  event_share: 0.25
+  separation: 0.15
+  event_width: 0.04
+  event_jitter: 0.015
+  background_width: 0.25
+  background_jitter: 0.1
+  background_drift_s: 1.0
+  noise: 0.1
+
+# Each value replaces the one above in turn.
+sweep:
+  event_share: [0.02, 0.05, 0.1, 0.25, 0.5, 0.8]
+  separation: [0.005, 0.01, 0.02, 0.05, 0.15]
+  noise: [0.1, 0.5, 1.0, 2.0, 4.0]
+  background_drift_s: [0, 0.1, 1.0]
+
+simulation:
+  machines: [loader, backhoe, compactor, large_excavator, medium_excavator, dozer, small_excavator, mixer]
+  seed: 0
+  duration_s: 200
+  rate_hz: 44100
+  segment_s: [8, 25]
+  burst_s: [0.5, 2.0]
+  working_share: 0.55
+  site_noise_db: 0  # Relative to the idling engine.

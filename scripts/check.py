@@ -1,0 +1,27 @@
+"""Check one machine's recordings and labels, cut them into windows, and choose those that train."""
+
+import logging
+from pathlib import Path
+from typing import Any
+
+from sitesound.evaluation.splits import split_machine
+from sitesound.files import write_text
+from sitesound.inputs.check import check_evaluation, open_machine
+from sitesound.inputs.sheet import read_sheet
+from sitesound.pipeline import job
+from sitesound.tables.csv_io import write_frame
+
+
+def main(settings: dict[str, Any], sheet: Path, machine: str, windows: Path, summary: Path) -> None:
+    recordings = read_sheet(sheet).machines()[machine]
+    opened = open_machine(recordings, settings)
+    check_evaluation(opened, recordings)
+    opened.raise_problems()
+    for note in opened.notes:
+        logging.warning(note)
+    write_frame(windows, split_machine(opened, train_s=settings["train_s"], seeds=settings["seeds"]))
+    write_text(summary, opened.summary() + "\n")
+
+
+if __name__ == "__main__":
+    job.run(main)

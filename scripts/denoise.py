@@ -1,0 +1,21 @@
+"""Enhance each recording of one machine."""
+
+from pathlib import Path
+from typing import Any
+
+from sitesound.dsp.denoise import Denoised
+from sitesound.inputs.audio import write_wav
+from sitesound.pipeline import job
+from sitesound.pipeline.stages import denoised_path, listed_audio
+from sitesound.tables.csv_io import read_frame
+
+
+def main(settings: dict[str, Any], windows: Path, folder: Path) -> None:
+    table = read_frame(windows)
+    for recording in table["recording"].unique():
+        audio = listed_audio(table, recording)
+        write_wav(denoised_path(folder, recording), Denoised(audio) if settings["denoise"] else audio)
+
+
+if __name__ == "__main__":
+    job.run(main)

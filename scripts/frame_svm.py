@@ -1,0 +1,25 @@
+"""The first baseline: an SVM on single spectrogram frames."""
+
+from pathlib import Path
+from typing import Any
+
+from sitesound.evaluation.corpus import seed_masks
+from sitesound.evaluation.experiment import fit_and_predict, over_seeds
+from sitesound.methods.frame_svm import SvmOnly
+from sitesound.pipeline import job
+from sitesound.pipeline.stages import save_by_seed, spectrogram_corpus
+from sitesound.tables.csv_io import read_frame, write_frame
+
+
+def main(settings: dict[str, Any], windows: Path, source: Path, model: Path, predictions: Path) -> None:
+    corpus, models, results = spectrogram_corpus(read_frame(windows), source, settings["stft"]), {}, {}
+    for seed, (train, test) in seed_masks(corpus.table).items():
+        method = SvmOnly(settings, seed=seed)
+        results[seed] = fit_and_predict(method, corpus, train, test)
+        models[seed] = {key: value for key, value in method.arrays_.items() if key != "support_vectors"}
+    save_by_seed(model, models)
+    write_frame(predictions, over_seeds(results))
+
+
+if __name__ == "__main__":
+    job.run(main)

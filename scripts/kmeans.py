@@ -1,0 +1,27 @@
+"""Cluster the training frames in the SVD's space."""
+
+from pathlib import Path
+from typing import Any
+
+from sitesound.evaluation.corpus import seed_masks
+from sitesound.methods.codebook import fit_codebook
+from sitesound.methods.svd import project
+from sitesound.pipeline import job
+from sitesound.pipeline.stages import load_by_seed, save_by_seed, spectrogram_corpus
+from sitesound.tables.csv_io import read_frame
+
+
+def main(settings: dict[str, Any], windows: Path, source: Path, svd: Path, output: Path) -> None:
+    corpus, bases, arrays = (
+        spectrogram_corpus(read_frame(windows), source, settings["stft"]),
+        load_by_seed(svd),
+        {},
+    )
+    for seed, (train, _) in seed_masks(corpus.table).items():
+        features = project(corpus.windows(train), bases[seed]["projection"])
+        arrays[seed] = {"codebook": fit_codebook(features, **settings["kmeans"], seed=seed)}
+    save_by_seed(output, arrays)
+
+
+if __name__ == "__main__":
+    job.run(main)

@@ -1,0 +1,30 @@
+"""Train the SVM on the training windows' histograms, and predict the test windows."""
+
+from pathlib import Path
+from typing import Any
+
+from sitesound.evaluation.corpus import class_indices, seed_masks
+from sitesound.evaluation.experiment import over_seeds, prediction_table
+from sitesound.methods.base import Prediction
+from sitesound.methods.svm import Svm, fit_svm
+from sitesound.pipeline import job
+from sitesound.pipeline.stages import load_by_seed, save_by_seed
+from sitesound.tables.csv_io import read_frame, write_frame
+
+
+def main(settings: dict[str, Any], windows: Path, histogram: Path, model: Path, predictions: Path) -> None:
+    table, histograms, models, results = read_frame(windows), load_by_seed(histogram), {}, {}
+    for seed, (train, test) in seed_masks(table).items():
+        vectors, (classes, activity) = histograms[seed]["histograms"], class_indices(table["label"][train])
+        models[seed] = fit_svm(
+            vectors[train], activity, table["recording"][train].to_numpy(), settings["svm"]
+        )
+        results[seed] = prediction_table(
+            table[test], classes, Prediction(*Svm(models[seed]).classify(vectors[test]))
+        )
+    save_by_seed(model, models)
+    write_frame(predictions, over_seeds(results))
+
+
+if __name__ == "__main__":
+    job.run(main)

@@ -1,0 +1,1 @@
+"""Tell what a construction machine is doing from its sound."""

@@ -1,0 +1,131 @@
+"""Settings: their defaults in config.yaml, and their check against the schema."""
+
+import math
+from collections.abc import Iterator, Mapping
+from difflib import get_close_matches
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from sitesound.errors import InputError
+from sitesound.generate.presets import PRESETS
+from sitesound.methods import METHODS
+from sitesound.names import name_key
+
+Settings = dict[str, Any]
+
+
+def workflow_root() -> Path:
+    """The folder of the Snakefile: inside the package in a wheel, and above it in a checkout."""
+    package = Path(__file__).resolve().parent
+    return package / "bundled" if (package / "bundled").is_dir() else package.parents[1]
+
+
+def _read_yaml(path: Path) -> Any:
+    try:
+        return yaml.safe_load(path.read_bytes())
+    except yaml.YAMLError as error:
+        raise InputError(f"{path}: not valid YAML: {' '.join(str(error).split())}") from error
+
+
+def merged(base: Mapping[str, Any], changes: Mapping[str, Any]) -> Settings:
+    return {**base} | {
+        key: merged(base[key], value)
+        if isinstance(value, dict) and isinstance(base.get(key), dict)
+        else value
+        for key, value in changes.items()
+    }
+
+
+def load_settings(changes: Path | Mapping[str, Any] | None = None) -> Settings:
+    """The defaults, with the changes in a YAML file or a dictionary."""
+    defaults = _read_yaml(workflow_root() / "config.yaml")
+    if changes is None:
+        return defaults
+    values = (_read_yaml(changes) or {}) if isinstance(changes, Path) else changes
+    if not isinstance(values, Mapping):
+        raise InputError(f"{changes}: expected settings of the form 'key: value'")
+    return validated(merged(defaults, values))
+
+
+def validated(settings: Mapping[str, Any]) -> Settings:
+    """The settings with their proper types. Raises one error that names every bad key and value."""
+    from jsonschema import Draft202012Validator
+
+    schema = _read_yaml(workflow_root() / "workflow" / "schemas" / "config.schema.yaml")
+    schema["properties"]["methods"]["items"]["enum"] = list(METHODS)
+    schema["properties"]["simulation"]["properties"]["machines"]["items"]["enum"] = list(PRESETS)
+    typed = _typed(settings, schema)
+    problems = [
+        line for error in Draft202012Validator(schema).iter_errors(typed) for line in _describe(error)
+    ]
+    if problems := problems or list(_contradictions(typed)):
+        raise InputError("\n".join(f"config: {problem}" for problem in problems))
+    return typed
+
+
+def _typed(value: Any, schema: Mapping[str, Any]) -> Any:
+    """Snakemake's --config gives nested numbers as text, and YAML gives a name such as 1 as a number."""
+    kind = schema.get("type")
+    if isinstance(value, Mapping):
+        others = schema.get("additionalProperties") or {}
+        return {
+            str(key): _typed(item, schema.get("properties", {}).get(key, others))
+            for key, item in value.items()
+        }
+    if kind == "array" and value is not None:
+        return [
+            _typed(item, schema["items"]) for item in (value if isinstance(value, list | tuple) else [value])
+        ]
+    if kind == "object" and value is None:
+        return {}
+    if kind == "boolean" and isinstance(value, str):
+        return {"true": True, "false": False}.get(value.lower(), value)
+    if kind in ("number", "integer") and not isinstance(value, bool):
+        try:
+            number = float(value)
+        except (TypeError, ValueError):
+            return value
+        if not math.isfinite(number):
+            return str(value)
+        return int(number) if kind == "integer" and number.is_integer() else number
+    return str(value) if "string" in (kind or "") and type(value) in (int, float) else value
+
+
+def _describe(error: Any) -> Iterator[str]:
+    path = [str(part) for part in error.absolute_path]
+    if error.validator == "additionalProperties":
+        known = error.schema["properties"]
+        for key in sorted(set(error.instance) - set(known)):
+            hint = "".join(f"; did you mean '{close}'?" for close in get_close_matches(key, known, 1))
+            yield f"unknown key '{'.'.join([*path, key])}'{hint}"
+    else:
+        hint = "; put quotes around a name such as no or off" if isinstance(error.instance, bool) else ""
+        yield f"{'.'.join(path)}: {error.message}{hint}"
+
+
+def _contradictions(settings: Settings) -> Iterator[str]:
+    stft = settings["stft"]
+    if not stft["hop_samples"] <= stft["window_samples"] <= stft["dft_samples"]:
+        yield "stft: needs hop_samples <= window_samples <= dft_samples"
+    if settings["svd"]["rank"] > stft["dft_samples"] // 2 + 1:
+        yield f"svd.rank: {settings['svd']['rank']} is more than the spectrogram has bins"
+    for section, key in (
+        ("svm", "log2_range"),
+        ("synthetic", "segment_s"),
+        ("synthetic", "event_s"),
+        ("simulation", "segment_s"),
+        ("simulation", "burst_s"),
+    ):
+        if settings[section][key] != sorted(settings[section][key]):
+            yield f"{section}.{key}: the smaller value comes first"
+    owners: dict[str, str] = {}
+    for activity, names in settings["activities"].items():
+        for name in (activity, *names):
+            if owners.setdefault(name_key(name), activity) != activity:
+                yield f"activities: '{name}' is under both '{owners[name_key(name)]}' and '{activity}'"
+
+
+def pick(settings: Mapping[str, Any], *keys: str) -> Settings:
+    return {key: settings[key] for key in keys}

@@ -1,0 +1,62 @@
+"""From samples to overlapping frames, and from frames to windows, without holding a recording in memory."""
+
+from collections.abc import Iterable, Iterator
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+
+FRAMES_PER_BLOCK = 128  # A block and its spectrum stay in the processor's cache.
+
+
+class FrameStream(NamedTuple):
+    """Blocks of shape (frames, features). Frame i is centred on the time i / frame_rate."""
+
+    blocks: Iterable[np.ndarray]
+    frame_rate: float
+
+
+def frame_blocks(
+    blocks: Iterable[np.ndarray], *, length: int, hop: int, lead: int = 0
+) -> Iterator[np.ndarray]:
+    """Views of shape (frames, length), where frame i starts at the sample i * hop - lead.
+
+    Zeros pad both ends, so n samples give ceil(n / hop) frames, and at least one. The blocks that
+    come out do not depend on the sizes of those that go in.
+    """
+    step = FRAMES_PER_BLOCK * hop
+    span = step + max(0, length - hop)
+    pending, n_pending, n_samples, n_frames = [np.zeros(lead, np.float32)], lead, 0, 0
+    for block in blocks:
+        pending.append(block)
+        n_pending += len(block)
+        n_samples += len(block)
+        if n_pending >= span + lead:
+            samples = np.concatenate(pending)
+            while len(samples) >= span + lead:
+                yield sliding_window_view(samples[:span], length)[::hop]
+                samples, n_frames = samples[step:], n_frames + FRAMES_PER_BLOCK
+            pending, n_pending = [samples], len(samples)
+    remaining = max(1, -(-n_samples // hop)) - n_frames
+    frames = sliding_window_view(np.concatenate([*pending, np.zeros(length, np.float32)]), length)[::hop]
+    for first in range(0, remaining, FRAMES_PER_BLOCK):
+        yield frames[first : min(remaining, first + FRAMES_PER_BLOCK)]
+
+
+def cut_windows(stream: FrameStream, edges_s: np.ndarray) -> Iterator[np.ndarray]:
+    """The frames centred in each window. A window too short to hold one gets its nearest."""
+    bounds = np.ceil(np.asarray(edges_s) * stream.frame_rate - 1e-6).astype(int).tolist()
+    blocks = iter(stream.blocks)
+    block, block_start = next(blocks), 0
+    for first, stop in pairwise(bounds):
+        parts = []
+        while True:
+            if first < block_start + len(block):
+                parts.append(block[max(0, first - block_start) : max(stop, first + 1) - block_start])
+            if max(stop, first + 1) <= block_start + len(block) or (following := next(blocks, None)) is None:
+                break
+            block, block_start = following, block_start + len(block)
+        yield np.concatenate(parts or [block[-1:]])
+    for _ in blocks:  # Readers make their last checks at the end of a file.
+        pass

@@ -1,0 +1,1 @@
+"""Splits, experiments and scores."""

@@ -1,0 +1,49 @@
+"""Train a method on some windows and predict others."""
+
+from collections.abc import Mapping, Sequence
+from itertools import islice
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from sitesound.evaluation.corpus import Corpus, run_numbers, seed_masks
+from sitesound.methods.base import Method, Prediction
+from sitesound.names import UNKNOWN
+
+SHARE_PREFIX = "share_of_"
+
+
+def prediction_table(rows: pd.DataFrame, classes: Sequence[str], prediction: Prediction) -> pd.DataFrame:
+    """Rows of a window table, with the columns predicted and confidence, and any shares of frames."""
+    names = np.array([*classes, UNKNOWN], object)  # NO_ACTIVITY is -1.
+    table = rows[["recording", "start", "end", "label"]].assign(
+        predicted=names[prediction.activity], confidence=prediction.confidence
+    )
+    if prediction.frame_shares is not None:
+        table[[SHARE_PREFIX + name for name in classes]] = prediction.frame_shares
+    return table
+
+
+def fit_and_predict(method: Method, corpus: Corpus, train: np.ndarray, test: np.ndarray) -> pd.DataFrame:
+    classes, training = corpus.training(train)
+    method.fit(training)
+    rows, windows = corpus.table[test], iter(corpus.windows(test))
+    # A run ends at every training window, so that smoothing carries no training label into the test.
+    runs = [method.predict(islice(windows, length)) for length in np.bincount(run_numbers(rows))]
+    joined = (None if parts[0] is None else np.concatenate(parts) for parts in zip(*runs, strict=True))
+    return prediction_table(rows, classes, Prediction._make(joined))
+
+
+def over_seeds(tables: Mapping[int, pd.DataFrame]) -> pd.DataFrame:
+    return pd.concat(tables, names=["seed", "window"]).reset_index()
+
+
+def evaluate(method_class: type[Method], settings: Mapping[str, Any], corpus: Corpus) -> pd.DataFrame:
+    """The predictions for the test windows of every seed in the corpus's table."""
+    return over_seeds(
+        {
+            seed: fit_and_predict(method_class(settings, seed=seed), corpus, train, test)
+            for seed, (train, test) in seed_masks(corpus.table).items()
+        }
+    )

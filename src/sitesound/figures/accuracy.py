@@ -1,0 +1,79 @@
+"""Charts of accuracy: Table 1, sweeps of one setting, and confusion matrices."""
+
+from collections.abc import Mapping
+
+import numpy as np
+import pandas as pd
+from matplotlib.figure import Figure
+
+from sitesound.figures.style import PAGE_IN, method_style, new_figure
+from sitesound.methods import METHODS
+
+
+def accuracy_chart(accuracy: pd.DataFrame) -> Figure:
+    """A row for each machine and activity, with each method's recall and interval."""
+    rows = pd.MultiIndex.from_frame(accuracy[["machine", "activity"]].drop_duplicates())
+    methods = accuracy["method"].unique()
+    height_in = min(60, 1.2 + len(rows) * (0.1 + 0.06 * len(methods)))
+    figure = new_figure("Accuracy by machine and activity, with 95% intervals", PAGE_IN, height_in)
+    axes = figure.subplots()
+    for index, method in enumerate(methods):
+        own = accuracy[accuracy["method"] == method]
+        y = rows.get_indexer(pd.MultiIndex.from_frame(own[["machine", "activity"]]))
+        errors = 100 * np.abs(own[["ci_low", "ci_high"]].to_numpy().T - own["accuracy"].to_numpy())
+        offset = 0.8 * ((index + 0.5) / len(methods) - 0.5)
+        axes.errorbar(100 * own["accuracy"], y + offset, xerr=errors, ls="", lw=0.7, **method_style(method))
+    for y in np.flatnonzero(pd.factorize(rows.get_level_values(0))[0] % 2):
+        axes.axhspan(y - 0.5, y + 0.5, color="#F2F2F2", linewidth=0, zorder=0)
+    axes.set_yticks(range(len(rows)), [f"{machine}: {activity}" for machine, activity in rows])
+    axes.set(xlabel="Recall (%)", xlim=(0, 102), ylim=(len(rows) - 0.5, -0.5))
+    figure.legend(loc="outside lower center", ncols=min(len(methods), 5))
+    return figure
+
+
+def sweep_chart(title: str, sweep: pd.DataFrame, axis_labels: Mapping[str, str]) -> Figure:
+    """A panel a setting. `sweep` has the columns setting, value, method and accuracy."""
+    settings = sweep["setting"].unique()
+    n_columns = 2 if len(settings) <= 4 else 3
+    n_rows = -(-len(settings) // n_columns)
+    figure = new_figure(title, PAGE_IN, 0.8 + 1.9 * n_rows)
+    panels, lines = figure.subplots(n_rows, n_columns, sharey=True, squeeze=False).ravel(), {}
+    for axes, setting in zip(panels, settings, strict=False):
+        rows = sweep[sweep["setting"] == setting]
+        values = pd.Index(rows["value"].unique())
+        for method, own in rows.groupby("method", sort=False):
+            (lines[method],) = axes.plot(
+                values.get_indexer(own["value"]), 100 * own["accuracy"], **method_style(method)
+            )
+        axes.set_xticks(range(len(values)), [str(value).removesuffix(".0") for value in values])
+        axes.set_xlabel(axis_labels[setting])
+        axes.grid(axis="y", color="#E5E5E5")
+    for axes in panels[len(settings) :]:
+        axes.set_axis_off()
+    figure.supylabel("Mean accuracy (%)")
+    figure.legend(handles=list(lines.values()), loc="outside lower center", ncols=len(lines))
+    return figure
+
+
+def confusion_matrices(title: str, matrices: Mapping[str, pd.DataFrame]) -> Figure:
+    """A panel a method, with each true class's row in percent."""
+    n_classes = max(len(matrix.columns) for matrix in matrices.values())
+    n_columns = min(len(matrices), 3 if n_classes <= 4 else 2)
+    n_rows, side_in = -(-len(matrices) // n_columns), min(12, 1.5 + 0.33 * n_classes)
+    figure = new_figure(title, max(3.5, n_columns * (side_in + 0.3)), 0.5 + n_rows * side_in)
+    panels = figure.subplots(n_rows, n_columns, squeeze=False).ravel()
+    for axes, (method, counts) in zip(panels, matrices.items(), strict=False):
+        percent = 100 * counts.div(counts.sum(axis=1), axis=0).to_numpy()
+        axes.imshow(percent, cmap="Greys", vmin=0, vmax=100, origin="upper")
+        for (row, column), value in np.ndenumerate(percent):
+            if n_classes <= 10 or value:
+                axes.text(
+                    column, row, f"{value:.0f}", ha="center", va="center", color="w" if value > 55 else "k"
+                )
+        slant = {"rotation": 40, "ha": "right"} if sum(map(len, counts.columns)) > 20 else {}
+        axes.set_xticks(range(len(counts.columns)), counts.columns, **slant)
+        axes.set_yticks(range(len(counts)), counts.index)
+        axes.set(title=METHODS[method].title, xlabel="Predicted (% of the row)", ylabel="True")
+    for axes in panels[len(matrices) :]:
+        axes.set_axis_off()
+    return figure

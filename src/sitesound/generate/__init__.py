@@ -1,0 +1,1 @@
+"""Data made by the workflow's rules."""

@@ -1,0 +1,1 @@
+"""Readers of users' files: audio, tables, labels and recordings sheets."""

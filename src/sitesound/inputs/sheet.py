@@ -1,0 +1,186 @@
+"""Recordings sheets, and folders with a sub-folder a class."""
+
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, field, replace
+from difflib import get_close_matches
+from pathlib import Path
+from typing import Any
+
+from sitesound.errors import InputError
+from sitesound.inputs.table import Row, Table, heading_words, read_table
+from sitesound.inputs.times import TimeParser
+from sitesound.names import name_key, tidy, usual_spellings
+
+AUDIO_SUFFIXES = frozenset(
+    f".{suffix}"
+    for kinds in ("wav bwf rf64 w64 aif aiff aifc flac ogg oga opus mp3", "m4a aac mp4 mov mkv webm avi mts")
+    for suffix in kinds.split()
+)
+_HEADINGS = {
+    **{name: name for name in ("machine", "audio", "labels", "label", "split", "fold", "offset", "channel")},
+    **dict.fromkeys(("audio file", "audio path", "file", "filename", "file name"), "audio"),
+    **dict.fromkeys(("label file", "labels file"), "labels"),
+    **dict.fromkeys(("offset s", "offset sec", "offset seconds"), "offset"),
+}
+_SPLITS = {"": "", "train": "train", "training": "train", "test": "test", "testing": "test"}
+
+
+@dataclass(frozen=True)
+class Recording:
+    """One row of a sheet. It has a label file in `labels`, or one `label` for all of it."""
+
+    machine: str
+    audio: Path
+    labels: Path | None = None
+    label: str = ""
+    split: str = ""
+    fold: str = ""
+    offset_s: float = 0.0
+    channel: int | None = None
+
+    def to_json(self) -> dict[str, Any]:
+        return asdict(self) | {"audio": str(self.audio), "labels": self.labels and str(self.labels)}
+
+    @classmethod
+    def from_json(cls, row: Mapping[str, Any]) -> "Recording":
+        return cls(**{**row, "audio": Path(row["audio"]), "labels": row["labels"] and Path(row["labels"])})
+
+
+@dataclass
+class Sheet:
+    """The rows that could be read, and what is wrong with the others."""
+
+    recordings: list[Recording] = field(default_factory=list)
+    problems: list[str] = field(default_factory=list)
+
+    def machines(self) -> dict[str, list[Recording]]:
+        machines: dict[str, list[Recording]] = {}
+        for recording in self.recordings:
+            machines.setdefault(recording.machine, []).append(recording)
+        return machines
+
+
+def read_sheet(path: Path) -> Sheet:
+    """Read a sheet or folder, and raise all its problems at once."""
+    sheet = survey_sheet(path)
+    if sheet.problems:
+        raise InputError("\n".join(sheet.problems))
+    return sheet
+
+
+def survey_sheet(path: Path) -> Sheet:
+    sheet = _class_folders(path) if path.is_dir() else _listed_rows(path)
+    if not sheet.recordings and not sheet.problems:
+        raise InputError(f"{path}: lists no recordings")
+    usual = usual_spellings(recording.machine for recording in sheet.recordings)
+    sheet.recordings = [replace(row, machine=usual[row.machine]) for row in sheet.recordings]
+    return sheet
+
+
+def _is_litter(name: str) -> bool:
+    """Hidden files, among them the `._` twins that macOS leaves on an SD card."""
+    return name.startswith(".") or name in ("__MACOSX", "System Volume Information", "$RECYCLE.BIN")
+
+
+def audio_files(folder: Path) -> list[Path]:
+    return sorted(
+        path
+        for path in folder.rglob("*")
+        if path.suffix.lower() in AUDIO_SUFFIXES
+        and not path.is_dir()
+        and not any(map(_is_litter, path.relative_to(folder).parts))
+    )
+
+
+def _class_folders(root: Path) -> Sheet:
+    sheet, machine = Sheet(), root.resolve().name
+    for entry in sorted(entry for entry in root.iterdir() if not _is_litter(entry.name)):
+        if entry.is_dir():
+            clips = audio_files(entry)
+            sheet.recordings += [Recording(machine, clip, label=tidy(entry.name)) for clip in clips]
+            if not clips:
+                sheet.problems.append(f"{entry}: this class folder is empty of audio files")
+        elif entry.suffix.lower() in AUDIO_SUFFIXES:
+            sheet.problems.append(f"{entry}: is in no class folder; move it into one, or use a sheet")
+    return sheet
+
+
+def _column_name(heading: str) -> str | None:
+    return _HEADINGS.get(" ".join(heading_words(heading)))
+
+
+def _is_header(cells: list[str]) -> bool:
+    names = set(map(_column_name, cells))
+    return "audio" in names and bool(names & {"label", "labels"})
+
+
+def _listed_rows(path: Path) -> Sheet:
+    table = read_table(path, _is_header, expected="header with the columns 'audio', and 'labels' or 'label'")
+    header, *rows = table.rows
+    columns, sheet = table.columns(_column_name), Sheet()
+    for heading in header.cells:
+        # A mistyped `split` that passed as a column of remarks would put test audio into training.
+        close = get_close_matches(name_key(heading), sorted(set(_HEADINGS.values()) - set(columns)), 1, 0.75)
+        if close and not _column_name(heading):
+            sheet.problems.append(str(table.error(header, f"rename '{heading}'; is it '{close[0]}'?")))
+    parser = TimeParser((row.cell(columns.get("offset")) for row in rows), delimiter=table.delimiter)
+    rows = [row for row in rows if row.cells != header.cells and not _is_remark(row)]
+    named = any(row.cell(columns.get("machine")) for row in rows)
+    for row in rows:
+        try:
+            cells = {name: row.cell(column) for name, column in columns.items()}
+            if table.delimiter == "," and len(row.cells) > len(header.cells):
+                raise ValueError("more cells than columns; put quotes around a cell that has a comma")
+            sheet.recordings.append(
+                _recording(table, cells if named else cells | {"machine": path.stem}, parser)
+            )
+        except ValueError as error:
+            sheet.problems.append(str(table.error(row, str(error))))
+    return sheet
+
+
+def _is_remark(row: Row) -> bool:
+    """A comment, a footnote or a total: such a row names no file."""
+    if any(Path(cell).suffix.lower() in AUDIO_SUFFIXES for cell in row.cells):
+        return row.cells[0].startswith("# ")
+    return sum(map(bool, row.cells)) == 1 or name_key(row.cells[0]).startswith(("total", "#"))
+
+
+def _recording(table: Table, cells: Mapping[str, str], parser: TimeParser) -> Recording:
+    labels, label, split, channel = (cells.get(name, "") for name in ("labels", "label", "split", "channel"))
+    for name in ("machine", "audio"):
+        if not cells[name]:
+            raise ValueError(f"the {name} is missing")
+    if bool(labels) == bool(label):
+        raise ValueError("give either a label file under 'labels', or one activity under 'label'")
+    if Path(label).suffix.lower() in (".csv", ".tsv", ".txt", ".xlsx"):
+        raise ValueError(f"'{label}' is a file; head its column 'labels', not 'label'")
+    if name_key(split) not in _SPLITS:
+        raise ValueError(f"the split is '{split}'; it must be train or test")
+    channel = {"left": "1", "right": "2"}.get(name_key(channel), channel).removesuffix(".0")
+    if channel and not (channel.isdecimal() and int(channel) > 0):
+        raise ValueError(f"the channel is '{channel}'; channels count from 1")
+    return Recording(
+        machine=cells["machine"],
+        audio=_locate(table.path.parent, cells["audio"]),
+        labels=_locate(table.path.parent, labels) if labels else None,
+        label=tidy(label),
+        split=_SPLITS[name_key(split)],
+        fold=name_key(cells.get("fold", "")).removesuffix(".0"),
+        offset_s=parser.seconds(cells.get("offset") or "0"),
+        channel=int(channel) if channel else None,
+    )
+
+
+def _locate(folder: Path, typed: str) -> Path:
+    """The file that a path typed on Windows or macOS means, where case and accent forms do not matter."""
+    path = folder / typed
+    if path.exists():
+        return path
+    path = folder
+    for part in Path(typed.replace("\\", "/")).parts:
+        if not (path / part).exists() and path.is_dir():
+            alike = [entry.name for entry in path.iterdir() if name_key(entry.name) == name_key(part)]
+            part = alike[0] if len(alike) == 1 else part
+        path /= part
+    return path

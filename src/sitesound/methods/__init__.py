@@ -1,0 +1,31 @@
+"""The registry of methods. It names modules without importing them, so that start-up stays quick."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, NamedTuple
+
+if TYPE_CHECKING:
+    from sitesound.methods.base import Method
+
+
+class Entry(NamedTuple):
+    module: str
+    class_name: str
+    title: str
+    sections: tuple[str, ...]  # The keys of config.yaml that the method reads.
+
+    def load(self) -> "type[Method]":
+        return getattr(import_module(self.module), self.class_name)
+
+
+_FRAME_SVM = ("denoise", "stft", "svm", "frame_svm")
+
+METHODS = {
+    "svm_only": Entry("sitesound.methods.frame_svm", "SvmOnly", "SVM only", _FRAME_SVM),
+    "svm_filtered": Entry("sitesound.methods.frame_svm", "SvmFiltered", "SVM with filtering", _FRAME_SVM),
+    "cluster_histogram": Entry(
+        "sitesound.methods.cluster_histogram",
+        "ClusterHistogram",
+        "Cluster histogram",
+        ("denoise", "stft", "svd", "kmeans", "svm"),
+    ),
+}

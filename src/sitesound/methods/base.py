@@ -1,0 +1,59 @@
+"""The interface that every method has."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+
+from sitesound.dsp.framing import FrameStream
+from sitesound.sound import Sound
+
+Arrays = dict[str, np.ndarray]
+NO_ACTIVITY = -1
+
+
+@dataclass(frozen=True)
+class Training:
+    """Labelled windows in order of time. The arrays have an entry a window."""
+
+    windows: Iterable[np.ndarray]  # Each of shape (frames, features). Can be iterated more than once.
+    activity: np.ndarray  # From 0, and every value up to the largest occurs.
+    recording: np.ndarray
+    run: np.ndarray  # Equal among windows that follow one another in one recording.
+
+    @property
+    def n_activities(self) -> int:
+        return int(self.activity.max()) + 1
+
+
+class Prediction(NamedTuple):
+    """An entry a window. A method that labels single frames also gives each activity's share of them."""
+
+    activity: np.ndarray
+    confidence: np.ndarray
+    frame_shares: np.ndarray | None = None
+
+
+class Method(ABC):
+    """Turns sound into frames, learns from labelled windows of them, and labels other windows.
+
+    All that `fit` learns is in `arrays_`, which is what a model file stores.
+    """
+
+    arrays_: Arrays
+
+    def __init__(self, settings: Mapping[str, Any], *, seed: int = 0) -> None:
+        self.settings, self.seed = settings, seed
+
+    @abstractmethod
+    def frames(self, sound: Sound) -> FrameStream:
+        """The front end. It learns nothing, so its output serves every split and seed."""
+
+    @abstractmethod
+    def fit(self, training: Training) -> Self: ...
+
+    @abstractmethod
+    def predict(self, windows: Iterable[np.ndarray]) -> Prediction:
+        """Label windows that follow one another in one recording, in a single pass over them."""

@@ -1,0 +1,51 @@
+"""The machines of a run, and the files that each is read from."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from sitesound.generate.presets import simulated_name
+from sitesound.inputs.sheet import Recording, read_sheet
+from sitesound.names import slug
+from sitesound.pipeline.fingerprint import digest
+
+SYNTHETIC = "synthetic"
+
+
+class Source(NamedTuple):
+    """`origin` is synthetic, simulated or recorded.
+
+    The digests stand for the machine's rows, so that editing a sheet reruns only the machines that changed.
+    """
+
+    name: str
+    origin: str
+    sheet: str
+    audio: list[str]
+    labels: list[str]
+    audio_digest: str = ""
+    rows_digest: str = ""
+
+
+def plan_machines(settings: Mapping[str, Any]) -> dict[str, Source]:
+    """The sources by slug, in the order of the results table."""
+    data = Path(settings["results"]) / "data"
+    if settings["recordings"]:
+        machines = read_sheet(Path(settings["recordings"])).machines()
+        sources = [_listed(settings["recordings"], name, rows) for name, rows in machines.items()]
+    else:
+        sources = [Source(SYNTHETIC, SYNTHETIC, "", [f"{data}/synthetic/spectrogram.npy"], [])]
+        for name in map(simulated_name, settings["simulation"]["machines"]):
+            sheet, audio, labels = (
+                f"{data}/{slug(name)}/{file}" for file in ("recordings.csv", "audio.wav", "labels.csv")
+            )
+            sources.append(Source(name, "simulated", sheet, [audio], [labels]))
+    return {slug(source.name): source for source in sources}
+
+
+def _listed(sheet: str, name: str, rows: list[Recording]) -> Source:
+    # A missing file is left to the machine's own check, which names it and lets the other machines run.
+    audio = [str(row.audio) for row in rows if row.audio.is_file()]
+    labels = [str(row.labels) for row in rows if row.labels and row.labels.is_file()]
+    channels = [(row.audio, row.channel) for row in rows]
+    return Source(name, "recorded", sheet, audio, labels, digest(channels), digest(rows))

@@ -1,0 +1,55 @@
+"""The files that pass between the workflow's stages."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from sitesound.dsp.framing import FrameStream
+from sitesound.dsp.stft import spectrogram
+from sitesound.evaluation.corpus import Corpus
+from sitesound.files import whole_file
+from sitesound.generate.synthetic import FRAME_RATE
+from sitesound.inputs.audio import AudioFile
+
+
+def save_by_seed(path: Path, arrays: Mapping[int, Mapping[str, np.ndarray]]) -> None:
+    """An npz file with keys such as `seed_0/codebook`."""
+    flat: dict[str, Any] = {
+        f"seed_{seed}/{key}": value for seed in arrays for key, value in arrays[seed].items()
+    }
+    with whole_file(path) as partial, partial.open("wb") as stream:
+        np.savez(stream, **flat)
+
+
+def load_by_seed(path: Path) -> dict[int, dict[str, np.ndarray]]:
+    arrays: dict[int, dict[str, np.ndarray]] = {}
+    with np.load(path) as stored:
+        for name in stored:
+            seed, key = name.removeprefix("seed_").split("/")
+            arrays.setdefault(int(seed), {})[key] = stored[name]
+    return arrays
+
+
+def denoised_path(folder: Path, recording: int) -> Path:
+    return folder / f"recording_{recording}.wav"
+
+
+def listed_audio(table: pd.DataFrame, recording: int) -> AudioFile:
+    """A recording of a window table that has the columns audio and channel."""
+    row = table.iloc[table["recording"].searchsorted(recording)]
+    return AudioFile(Path(row["audio"]), int(row["channel"]) or None)
+
+
+def spectrogram_corpus(table: pd.DataFrame, source: Path, stft: Mapping[str, int]) -> Corpus:
+    """`source` is a folder of denoised audio, or a synthetic spectrogram.
+
+    A spectrogram is four times the size of its audio and quick to compute, so none is kept on disk.
+    """
+    if source.is_dir():
+        return Corpus(
+            table, lambda recording: spectrogram(AudioFile(denoised_path(source, recording)), **stft)
+        )
+    return Corpus(table, lambda _: FrameStream([np.load(source, mmap_mode="r")], FRAME_RATE))

@@ -1,0 +1,67 @@
+"""Mono audio as a stream of float32 blocks, wherever it comes from."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
+
+import numpy as np
+import soxr
+
+BLOCK_SAMPLES = 2**16
+
+
+class Sound(ABC):
+    """Audio of known rate and length, which can be read any number of times."""
+
+    rate: int
+    n_samples: int
+
+    @abstractmethod
+    def blocks(self) -> Iterator[np.ndarray]:
+        """Consecutive blocks of samples, of any lengths."""
+
+    @property
+    def duration_s(self) -> float:
+        return self.n_samples / self.rate
+
+    def blocks_at(self, rate: int) -> Iterator[np.ndarray]:
+        if rate == self.rate:
+            yield from self.blocks()
+            return
+        resampler = soxr.ResampleStream(self.rate, rate, 1, dtype="float32")
+        for block in self.blocks():
+            yield resampler.resample_chunk(block)
+        yield resampler.resample_chunk(np.zeros(0, np.float32), last=True)
+
+    def read(self) -> np.ndarray:
+        return np.concatenate(list(self.blocks()))
+
+
+class Samples(Sound):
+    """A one-dimensional array of samples, from -1 to 1."""
+
+    def __init__(self, samples: np.ndarray, rate: int, *, block_samples: int = BLOCK_SAMPLES) -> None:
+        self.samples = np.ascontiguousarray(samples, np.float32)
+        if self.samples.ndim != 1 or not self.samples.size or not np.isfinite(self.samples).all():
+            raise ValueError(f"samples must be finite, of shape (n,) with n > 0; got {self.samples.shape}")
+        self.rate, self.n_samples, self.block_samples = rate, len(samples), block_samples
+
+    def blocks(self) -> Iterator[np.ndarray]:
+        for start in range(0, self.n_samples, self.block_samples):
+            yield self.samples[start : start + self.block_samples]
+
+
+class Excerpt(Sound):
+    """The part of a sound from `start_s` to `end_s`, or to its end if that comes first."""
+
+    def __init__(self, sound: Sound, start_s: float, end_s: float) -> None:
+        self.sound, self.rate, self.first = sound, sound.rate, round(start_s * sound.rate)
+        self.n_samples = min(round(end_s * sound.rate), sound.n_samples) - self.first
+
+    def blocks(self) -> Iterator[np.ndarray]:
+        at = -self.first
+        for block in self.sound.blocks():
+            if at + len(block) > 0:
+                yield block[max(0, -at) : self.n_samples - at]
+            at += len(block)
+            if at >= self.n_samples:
+                return

@@ -1,0 +1,13 @@
+"""What a caption says about where its data came from."""
+
+from collections.abc import Iterable
+
+ORIGINS = {
+    "synthetic": "The synthetic data are generated spectrograms.",
+    "simulated": "Simulated recordings: nothing here was measured on a real machine.",
+    "recorded": "Measured on the recordings that this run was given.",
+}
+
+
+def origin_note(origins: Iterable[str]) -> str:
+    return " ".join(ORIGINS[origin] for origin in dict.fromkeys(origins))

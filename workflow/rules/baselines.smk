@@ -1,0 +1,35 @@
+rule frame_svm:
+    """The paper's column SVM Only."""
+    input:
+        windows=WINDOWS,
+        source=frame_source,
+    output:
+        model=f"{STAGE}/frame_svm.npz",
+        predictions=f"{STAGE}/predictions/svm_only.csv",
+    log:
+        f"{LOGS}/{{machine}}/frame_svm.log",
+    conda:
+        ENVIRONMENT
+    params:
+        settings=settings("stft", "svm", "frame_svm"),
+        code=code("frame_svm"),
+    shell:
+        "script frame_svm --settings {params.settings:q} --windows {input.windows:q} "
+        "--source {input.source:q} --model {output.model:q} --predictions {output.predictions:q} "
+        "2> {log:q}"
+
+
+rule majority_vote:
+    """The paper's column SVM with Filtering."""
+    input:
+        frames=rules.frame_svm.output.predictions,
+    output:
+        predictions=f"{STAGE}/predictions/svm_filtered.csv",
+    log:
+        f"{LOGS}/{{machine}}/majority_vote.log",
+    conda:
+        ENVIRONMENT
+    params:
+        code=code("majority_vote"),
+    shell:
+        "script majority_vote --frames {input.frames:q} --predictions {output.predictions:q} " "2> {log:q}"

@@ -1,0 +1,47 @@
+rule check:
+    """Every problem with a machine's files comes out here, before its long jobs."""
+    input:
+        sheet=lambda wildcards: ancient(source(wildcards).sheet),
+        audio=lambda wildcards: source(wildcards).audio,
+        labels=lambda wildcards: source(wildcards).labels,
+    output:
+        windows=WINDOWS,
+        summary=reported(
+            f"{STAGE}/check.txt", "check", "Machines", machine="{machine}", result="labelled time"
+        ),
+    log:
+        f"{LOGS}/{{machine}}/check.log",
+    wildcard_constraints:
+        machine=one_of(AUDIO_MACHINES),
+    conda:
+        ENVIRONMENT
+    params:
+        settings=settings("activities", "flag_columns", "window_s", "train_s", "seeds"),
+        name=lambda wildcards: source(wildcards).name,
+        rows=lambda wildcards: source(wildcards).rows_digest,
+        origin=lambda wildcards: origin_caption([wildcards.machine]),
+        code=code("check"),
+    shell:
+        "script check --settings {params.settings:q} --sheet {input.sheet:q} "
+        "--machine={params.name:q} --windows {output.windows:q} --summary {output.summary:q} "
+        "2> {log:q}"
+
+
+rule split_synthetic:
+    """The synthetic spectrogram has no audio to check."""
+    input:
+        labels=rules.synthesize.output.labels,
+    output:
+        windows=WINDOWS,
+    log:
+        f"{LOGS}/{{machine}}/split_synthetic.log",
+    wildcard_constraints:
+        machine=one_of([SYNTHETIC] if HAS_SYNTHETIC else []),
+    conda:
+        ENVIRONMENT
+    params:
+        settings=settings("window_s", "train_s", "seeds"),
+        code=code("split_synthetic"),
+    shell:
+        "script split_synthetic --settings {params.settings:q} --labels {input.labels:q} "
+        "--windows {output.windows:q} 2> {log:q}"

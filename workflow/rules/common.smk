@@ -1,0 +1,136 @@
+import json
+import shlex
+import sys
+import time
+from pathlib import Path
+
+from sitesound.config import pick, validated
+from sitesound.errors import InputError, explain
+from sitesound.generate.presets import PRESETS, simulated_name
+from sitesound.methods import METHODS
+from sitesound.names import slug
+from sitesound.pipeline.fingerprint import fingerprint
+from sitesound.pipeline.job import messages
+from sitesound.pipeline.plan import SYNTHETIC, plan_machines
+from sitesound.tables.origins import origin_note
+
+try:
+    SETTINGS = validated(config)
+    MACHINES = plan_machines(SETTINGS)
+except (InputError, OSError) as error:
+    sys.exit("\n".join(f"error: {line}" for line in explain(error).splitlines()))
+
+ROOT = Path(workflow.current_basedir.get_path_or_uri(secret_free=True)).resolve().parents[1]
+RESULTS = Path(SETTINGS["results"]).as_posix()
+STAGE = f"{RESULTS}/stages/{{machine}}"
+WINDOWS = f"{STAGE}/windows.csv"
+LOGS = f"{RESULTS}/logs"
+# With --sdm conda, jobs use the environment that the user built from environment.yml, by its name.
+USES_CONDA = bool(workflow.deployment_settings.deployment_method)
+ENVIRONMENT = "sitesound" if USES_CONDA else str(ROOT / "environment.yml")
+HAS_SYNTHETIC = SYNTHETIC in MACHINES and MACHINES[SYNTHETIC].origin == SYNTHETIC
+AUDIO_MACHINES = [machine for machine, source in MACHINES.items() if source.origin != SYNTHETIC]
+SWEPT = [name for name, values in SETTINGS["sweep"].items() if values and HAS_SYNTHETIC]
+STARTED = time.time()
+
+# `script NAME ARGS` runs scripts/NAME.py. As a function it keeps this checkout's path out of the
+# rules, where a change of it would rerun them.
+PYTHON = "python" if USES_CONDA else sys.executable
+shell.prefix(
+    "set -euo pipefail; "
+    + f'script() ( exec {shlex.quote(PYTHON)} -P {shlex.quote(str(ROOT / "scripts"))}/"$1".py "${{{{@:2}}}}" ); '
+)
+
+
+wildcard_constraints:
+    machine=r"[a-z0-9_-]+",
+
+
+def code(script, *modules):
+    return fingerprint(ROOT / "scripts" / f"{script}.py", *modules)
+
+
+def settings(*keys, **changes):
+    """A function, because Snakemake would take the braces of plain JSON for wildcards."""
+    return lambda wildcards: json.dumps(pick(SETTINGS, *keys) | changes)
+
+
+def one_of(names):
+    return "|".join(names) or "(?!)"
+
+
+def source(wildcards):
+    return MACHINES[wildcards.machine]
+
+
+def is_synthetic(machine):
+    return MACHINES[machine].origin == SYNTHETIC
+
+
+def frame_source_of(machine):
+    """What the spectrogram comes from. The synthetic one needs no denoising."""
+    return MACHINES[machine].audio if is_synthetic(machine) else expand(rules.denoise.output, machine=machine)
+
+
+def frame_source(wildcards):
+    return frame_source_of(wildcards.machine)
+
+
+def machine_methods(machine):
+    """Only methods that work on a spectrogram can take the synthetic one."""
+    return [
+        name for name in SETTINGS["methods"] if not is_synthetic(machine) or "stft" in METHODS[name].sections
+    ]
+
+
+def scored_machines():
+    return [machine for machine in MACHINES if machine_methods(machine)]
+
+
+def machine_predictions(wildcards):
+    return [f"{STAGE}/predictions/{method}.csv" for method in machine_methods(wildcards.machine)]
+
+
+def origin_caption(machines):
+    return origin_note(MACHINES[machine].origin for machine in machines)
+
+
+def reported(path, caption, category, **labels):
+    return report(path, caption=f"../report/{caption}.rst", category=category, labels=labels)
+
+
+def figure(name, caption, category, **labels):
+    """The PNG, which goes into the report, and the PDF."""
+    stem = f"{RESULTS}/figures/{name}"
+    return [reported(f"{stem}.png", caption, category, **labels), f"{stem}.pdf"]
+
+
+def table(name, suffixes=("csv", "md", "tex")):
+    stem = f"{RESULTS}/tables/{name}"
+    return [reported(f"{stem}.{suffix}", name, "Tables", table=name, format=suffix) for suffix in suffixes]
+
+
+def default_targets():
+    targets = [*rules.tables.output, *rules.plot_accuracy.output]
+    per_machine = list(rules.plot_predictions.output)
+    if AUDIO_MACHINES:
+        targets += rules.plot_denoising.output
+    if "cluster_histogram" in SETTINGS["methods"]:
+        targets += rules.plot_clusters.output
+        per_machine += rules.plot_singular_values.output
+    if SWEPT:
+        targets += rules.plot_sweep.output
+    return [*map(str, targets), *expand(list(map(str, per_machine)), machine=scored_machines())]
+
+
+def print_messages():
+    for line in messages(Path(LOGS), STARTED):
+        print(line, file=sys.stderr)
+
+
+onsuccess:
+    print_messages()
+
+
+onerror:
+    print_messages()

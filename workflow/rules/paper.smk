@@ -1,0 +1,117 @@
+rule denoise:
+    """Section 3.1. It waits for the check, but new labels do not rerun it."""
+    input:
+        audio=lambda wildcards: source(wildcards).audio,
+        windows=ancient(WINDOWS),
+    output:
+        folder=directory(f"{STAGE}/denoised"),
+    log:
+        f"{LOGS}/{{machine}}/denoise.log",
+    conda:
+        ENVIRONMENT
+    params:
+        settings=settings("denoise"),
+        rows=lambda wildcards: source(wildcards).audio_digest,
+        code=code("denoise"),
+    shell:
+        "script denoise --settings {params.settings:q} --windows {input.windows:q} "
+        "--folder {output.folder:q} 2> {log:q}"
+
+
+rule stft:
+    """Section 3.2."""
+    input:
+        windows=WINDOWS,
+        source=frame_source,
+    output:
+        f"{STAGE}/stft.npz",
+    log:
+        f"{LOGS}/{{machine}}/stft.log",
+    conda:
+        ENVIRONMENT
+    params:
+        settings=settings("stft"),
+        code=code("stft"),
+    shell:
+        "script stft --settings {params.settings:q} --windows {input.windows:q} "
+        "--source {input.source:q} --output {output:q} 2> {log:q}"
+
+
+rule svd:
+    """Section 3.2."""
+    input:
+        stft=rules.stft.output[0],
+    output:
+        f"{STAGE}/svd.npz",
+    log:
+        f"{LOGS}/{{machine}}/svd.log",
+    conda:
+        ENVIRONMENT
+    params:
+        settings=settings("svd"),
+        code=code("svd"),
+    shell:
+        "script svd --settings {params.settings:q} --stft {input.stft:q} --output {output:q} " "2> {log:q}"
+
+
+rule kmeans:
+    """Section 3.3."""
+    input:
+        windows=WINDOWS,
+        source=frame_source,
+        svd=rules.svd.output[0],
+    output:
+        f"{STAGE}/kmeans.npz",
+    log:
+        f"{LOGS}/{{machine}}/kmeans.log",
+    conda:
+        ENVIRONMENT
+    params:
+        settings=settings("stft", "kmeans"),
+        code=code("kmeans"),
+    shell:
+        "script kmeans --settings {params.settings:q} --windows {input.windows:q} "
+        "--source {input.source:q} --svd {input.svd:q} --output {output:q} 2> {log:q}"
+
+
+rule histogram:
+    """Section 3.3."""
+    input:
+        windows=WINDOWS,
+        source=frame_source,
+        svd=rules.svd.output[0],
+        kmeans=rules.kmeans.output[0],
+    output:
+        f"{STAGE}/histogram.npz",
+    log:
+        f"{LOGS}/{{machine}}/histogram.log",
+    conda:
+        ENVIRONMENT
+    params:
+        settings=settings("stft"),
+        code=code("histogram"),
+    shell:
+        "script histogram --settings {params.settings:q} --windows {input.windows:q} "
+        "--source {input.source:q} --svd {input.svd:q} --kmeans {input.kmeans:q} --output {output:q} "
+        "2> {log:q}"
+
+
+rule svm:
+    """Section 3.4."""
+    input:
+        windows=WINDOWS,
+        histogram=rules.histogram.output[0],
+    output:
+        model=f"{STAGE}/svm.npz",
+        predictions=f"{STAGE}/predictions/cluster_histogram.csv",
+    log:
+        f"{LOGS}/{{machine}}/svm.log",
+    conda:
+        ENVIRONMENT
+    params:
+        settings=settings("svm"),
+        code=code("svm"),
+    shell:
+        "script svm --settings {params.settings:q} --windows {input.windows:q} "
+        "--histogram {input.histogram:q} --model {output.model:q} "
+        "--predictions {output.predictions:q} 2> {log:q}"

@@ -1,0 +1,66 @@
+rule score:
+    """Each activity's recall, with its interval."""
+    input:
+        predictions=machine_predictions,
+    output:
+        f"{STAGE}/scores.csv",
+    log:
+        f"{LOGS}/{{machine}}/score.log",
+    conda:
+        ENVIRONMENT
+    params:
+        name=lambda wildcards: source(wildcards).name,
+        origin=lambda wildcards: source(wildcards).origin,
+        code=code("score"),
+    shell:
+        "script score --machine={params.name:q} --origin {params.origin:q} "
+        "--predictions {input.predictions:q} --output {output:q} 2> {log:q}"
+
+
+rule tables:
+    """It needs every machine, so a table that exists is complete."""
+    input:
+        scores=expand(rules.score.output, machine=scored_machines()),
+    output:
+        accuracy=table("accuracy", ["csv"]),
+        means=f"{RESULTS}/tables/mean_accuracy.csv",
+        ours=table("table1"),
+        quoted=table("published"),
+        both=table("beside_published"),
+    log:
+        f"{LOGS}/tables.log",
+    conda:
+        ENVIRONMENT
+    params:
+        origin=origin_caption(MACHINES),
+        code=code("tables"),
+    shell:
+        "script tables --scores {input.scores:q} --accuracy {output.accuracy:q} "
+        "--means {output.means:q} --ours {output.ours:q} --quoted {output.quoted:q} "
+        "--both {output.both:q} 2> {log:q}"
+
+
+rule sweep:
+    """Two seeds are enough to show where a method breaks."""
+    output:
+        f"{RESULTS}/stages/sweep/{{setting}}.sweep.csv",
+    log:
+        f"{LOGS}/sweep_{{setting}}.log",
+    conda:
+        ENVIRONMENT
+    params:
+        settings=settings(
+            "synthetic",
+            "window_s",
+            "train_s",
+            "svd",
+            "kmeans",
+            "svm",
+            "frame_svm",
+            seeds=SETTINGS["seeds"][:2],
+        ),
+        tried=lambda wildcards: SETTINGS["sweep"][wildcards.setting],
+        code=code("sweep"),
+    shell:
+        "script sweep --settings {params.settings:q} --setting {wildcards.setting:q} "
+        "--values {params.tried:q} --output {output:q} 2> {log:q}"

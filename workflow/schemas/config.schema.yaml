@@ -1,0 +1,112 @@
+$schema: https://json-schema.org/draft/2020-12/schema
+type: object
+additionalProperties: false
+properties:
+  recordings: {type: [string, "null"], minLength: 1, description: A recordings sheet or a folder of class folders.}
+  results: {type: string, minLength: 1, pattern: "^[^{}]*$", description: The folder that the run writes to.}
+  methods:
+    description: Names from the registry of methods, which supplies the allowed values.
+    type: array
+    items: {type: string}
+    minItems: 1
+    uniqueItems: true
+  seeds:
+    description: Each seed repeats the split and the training.
+    type: array
+    items: &seed {type: integer, minimum: 0, maximum: 4294967295}
+    minItems: 1
+    uniqueItems: true
+  activities:
+    description: Each class with the activity names that it stands for.
+    type: object
+    additionalProperties: {type: array, items: &name {type: string, minLength: 1}}
+  flag_columns:
+    description: Headings of label tables, each with the class of the rows that have a 1 under it.
+    type: object
+    additionalProperties: *name
+  window_s: {type: number, minimum: 0.1, maximum: 60, description: The length of a labelled window.}
+  train_s: {type: number, exclusiveMinimum: 0, description: Training seconds for each activity.}
+  denoise: {type: boolean, description: Whether the paper's methods enhance the audio first.}
+  stft:
+    description: The spectrogram of the paper's methods.
+    type: object
+    additionalProperties: false
+    properties:
+      rate_hz: &rate {type: integer, minimum: 4000, maximum: 192000}
+      window_samples: &samples {type: integer, minimum: 16, maximum: 8192}
+      dft_samples: *samples
+      hop_samples: *samples
+  svd:
+    description: The number of singular vectors kept.
+    type: object
+    additionalProperties: false
+    properties:
+      rank: &count {type: integer, minimum: 1}
+  kmeans:
+    description: The size of the codebook, and how many starts K-means tries.
+    type: object
+    additionalProperties: false
+    properties:
+      clusters: &clusters {type: integer, minimum: 2, maximum: 1024}
+      restarts: *count
+  svm:
+    description: The kernel, the search for C and gamma, and the most examples used in search and training.
+    type: object
+    additionalProperties: false
+    properties:
+      kernel: {enum: [rbf, linear]}
+      log2_range: {type: array, items: {type: integer, minimum: -20, maximum: 20}, minItems: 2, maxItems: 2}
+      folds: &folds {type: integer, minimum: 2}
+      coarse_step: *count
+      search_size: &size {type: integer, minimum: 20, maximum: 20000}
+      train_size: *size
+  frame_svm:
+    description: How many frames the baselines draw from the training windows.
+    type: object
+    additionalProperties: false
+    properties:
+      train_frames: *size
+  synthetic:
+    description: The synthetic spectrograms, and how difficult they are.
+    type: object
+    additionalProperties: false
+    properties:
+      seed: *seed
+      duration_s: {type: number, minimum: 30, maximum: 7200}
+      bins: {type: integer, minimum: 16, maximum: 4097}
+      segment_s: &segment {type: array, items: {type: number, minimum: 2}, minItems: 2, maxItems: 2}
+      event_s: &span {type: array, items: &positive {type: number, exclusiveMinimum: 0}, minItems: 2, maxItems: 2}
+      event_share: &share {type: number, exclusiveMinimum: 0, maximum: 1}
+      separation: &fraction {type: number, minimum: 0, maximum: 1}
+      event_width: *positive
+      event_jitter: *fraction
+      background_width: *positive
+      background_jitter: *fraction
+      background_drift_s: &amount {type: number, minimum: 0}
+      noise: *amount
+  sweep:
+    description: The values that each synthetic setting takes in the difficulty figure. An empty list skips it.
+    type: object
+    additionalProperties: false
+    properties:
+      event_share: {type: array, items: *share}
+      separation: {type: array, items: *fraction}
+      noise: {type: array, items: *amount}
+      background_drift_s: {type: array, items: *amount}
+  simulation:
+    description: The simulated machine recordings.
+    type: object
+    additionalProperties: false
+    properties:
+      machines:
+        description: Names of presets, which supply the allowed values.
+        type: array
+        items: {type: string}
+        uniqueItems: true
+      seed: *seed
+      duration_s: {type: number, minimum: 30, maximum: 86400}
+      rate_hz: {type: integer, minimum: 8000, maximum: 192000}
+      segment_s: *segment
+      burst_s: *span
+      working_share: *share
+      site_noise_db: {type: number, minimum: -100, maximum: 40}
