@@ -38,8 +38,8 @@ synthetic:
   duration_s: 300
   bins: 128
   segment_s: [8, 25]
-  event_s: [0.02, 0.06]
-  event_share: 0.25
+  event_s: [0.01, 0.03]
+  event_share: 0.15
   separation: 0.15
   event_width: 0.04
   event_jitter: 0.015
@@ -50,9 +50,9 @@ synthetic:
 
 # Each value replaces the one above in turn.
 sweep:
-  event_share: [0.02, 0.05, 0.1, 0.25, 0.5, 0.8]
-  separation: [0.005, 0.01, 0.02, 0.05, 0.15]
-  noise: [0.1, 0.5, 1.0, 2.0, 4.0]
+  event_share: [0.02, 0.05, 0.15, 0.3, 0.7]
+  separation: [0.005, 0.01, 0.03, 0.15]
+  noise: [0.1, 0.5, 1.0, 2.0]
   background_drift_s: [0, 0.1, 1.0]
 
 simulation:

@@ -46,7 +46,7 @@ def main(
     if spectrogram:
         magnitudes = np.load(spectrogram[0])
         levels = pool_decibels([magnitudes], n_frames=len(magnitudes), columns=COLUMNS)
-        axis = (1.0, "Frequency (fraction of the band)")
+        axis = (1.0, "Frequency (share of band)")
     else:
         levels, axis = audio_levels(table), (TOP_HZ / 1000, "Frequency (kHz)")
     first_seed = {name: rows[rows["seed"] == rows["seed"].iloc[0]] for name, rows in results.items()}

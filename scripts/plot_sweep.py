@@ -11,7 +11,7 @@ from sitesound.tables.csv_io import read_frame, write_frame
 
 AXIS_LABELS = {
     "event_share": "Share of time that holds an event",
-    "separation": "Distance between the events' peaks (fraction of the band)",
+    "separation": "Class separation (fraction of the band)",
     "noise": "Noise (relative to a peak's height)",
     "background_drift_s": "Time over which the background drifts (s)",
 }

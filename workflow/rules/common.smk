@@ -130,6 +130,7 @@ def print_messages():
 
 onsuccess:
     print_messages()
+    print(f"Tables and figures are in {RESULTS}/tables and {RESULTS}/figures.", file=sys.stderr)
 
 
 onerror:

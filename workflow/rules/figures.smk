@@ -138,3 +138,25 @@ rule plot_predictions:
         "script plot_predictions --machine={params.name:q} --windows {input.windows:q} "
         "--spectrogram {input.spectrogram:q} --predictions {input.predictions:q} "
         "--matrices {output.matrices:q} --timeline {output.timeline:q} 2> {log:q}"
+
+
+rule reference:
+    """For maintainers: keep this run's small tables and main figures, which a test compares with."""
+    input:
+        rules.tables.output.accuracy,
+        rules.tables.output.ours[1],
+        rules.tables.output.both[1],
+        rules.plot_sweep.output.table,
+        rules.plot_sweep.output.figure[0],
+        rules.plot_accuracy.output[0],
+        rules.plot_denoising.output[0],
+        rules.plot_clusters.output.clusters[0],
+        rules.plot_clusters.output.histograms[0],
+    log:
+        f"{LOGS}/reference.log",
+    conda:
+        ENVIRONMENT
+    params:
+        folder=f"{RESULTS}/reference",
+    shell:
+        "(mkdir -p {params.folder:q} && cp {input:q} {params.folder:q}) 2> {log:q}"

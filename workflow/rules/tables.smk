@@ -41,7 +41,7 @@ rule tables:
 
 
 rule sweep:
-    """Two seeds are enough to show where a method breaks."""
+    """Three seeds are enough to show where a method breaks."""
     output:
         f"{RESULTS}/stages/sweep/{{setting}}.sweep.csv",
     log:
@@ -57,7 +57,7 @@ rule sweep:
             "kmeans",
             "svm",
             "frame_svm",
-            seeds=SETTINGS["seeds"][:2],
+            seeds=SETTINGS["seeds"][:3],
         ),
         tried=lambda wildcards: SETTINGS["sweep"][wildcards.setting],
         code=code("sweep"),

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 import numpy as np
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from sitesound.dsp.overview import TOP_HZ, overview
@@ -26,6 +27,19 @@ def denoising(machine: str, original: Sound, denoised: Sound) -> Figure:
     return figure
 
 
+def _number_clusters(axes: Axes, points: np.ndarray, cluster: np.ndarray, shown: np.ndarray) -> None:
+    """Clusters that lie on top of one another in this plane share one label."""
+    places: dict[tuple[float, float], list[str]] = {}
+    reach = 0.08 * np.ptp(points, axis=0)
+    for k in shown:
+        centre = points[cluster == k].mean(axis=0)
+        place = next((other for other in places if all(abs(centre - other) < reach)), tuple(centre))
+        places.setdefault(place, []).append(str(k + 1))
+    for (x, y), numbers in places.items():
+        box = {"boxstyle": "round,pad=0.15", "facecolor": "white", "linewidth": 0.5}
+        axes.text(x, y, ", ".join(numbers), ha="center", va="center", bbox=box)
+
+
 def clusters(machine: str, features: np.ndarray, cluster: np.ndarray, labels: np.ndarray) -> Figure:
     """Training frames in a panel an activity. The arguments have an entry a frame."""
     colours = activity_colours(labels)
@@ -39,7 +53,8 @@ def clusters(machine: str, features: np.ndarray, cluster: np.ndarray, labels: np
     present = np.unique(cluster)
     centres = np.array([features[cluster == k].mean(axis=0) for k in present])
     # The plane that spreads the centres most shows them better than any two singular vectors.
-    plane = np.linalg.svd(centres - centres.mean(axis=0))[2][:2].T
+    spread = (centres - features.mean(axis=0)) * np.sqrt(np.bincount(cluster)[present, None])
+    plane = np.linalg.svd(spread)[2][:2].T
     points = np.pad(features @ plane, ((0, 0), (0, 2 - plane.shape[1]))) * np.sqrt(len(features))
     n_columns = min(len(names), 3)
     n_rows = -(-len(names) // n_columns)
@@ -48,9 +63,7 @@ def clusters(machine: str, features: np.ndarray, cluster: np.ndarray, labels: np
     for axes, name, own in zip(panels, names, shares, strict=False):
         shown = np.flatnonzero(labels == name)[:: max(1, len(labels) // 8000)]
         axes.scatter(*points[shown].T, c=cluster_colours[cluster[shown]], s=3, linewidths=0, rasterized=True)
-        for k in present[own[present] >= 0.01]:
-            ring = {"boxstyle": "circle,pad=0.15", "facecolor": "white", "edgecolor": cluster_colours[k]}
-            axes.text(*points[cluster == k].mean(axis=0), str(k + 1), ha="center", va="center", bbox=ring)
+        _number_clusters(axes, points, cluster, present[own[present] >= 0.01])
         axes.set_title(f"Frames labelled {name}")
     for axes in panels[len(names) :]:
         axes.set_axis_off()

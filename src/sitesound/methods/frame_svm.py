@@ -29,10 +29,10 @@ class SvmOnly(SpectrogramMethod):
         window = np.repeat(np.arange(len(drawn)), [len(frames) for frames in drawn])
         kept = balanced_sample(training.activity[window], budget)
         features, window = np.concatenate(drawn)[kept], window[kept]
-        # With distances in units of their median, the best gamma lies inside the paper's grid at any gain.
+        # In this unit of distance, the best gamma lies near the middle of the paper's grid at any gain.
         some = features[:: max(1, len(features) // 500)].astype(np.float64)
         distances = squared_distances(some, some)[np.triu_indices(len(some), 1)]
-        unit = float(np.median(distances) or distances.mean() or 1)
+        unit = 4 * float(np.median(distances) or distances.mean() or 1)
         activity, recording = training.activity[window], training.recording[window]
         self.arrays_ = fit_svm(features, activity, recording, self.settings["svm"], distance_unit=unit)
         return self

@@ -1,0 +1,40 @@
+import pytest
+
+from sitesound.config import load_settings, validated
+from sitesound.errors import InputError
+
+
+def test_the_defaults_pass_the_schema():
+    assert validated(load_settings()) == load_settings()
+
+
+@pytest.mark.parametrize(
+    ("changes", "message"),
+    [
+        ({"kmeans": {"cluster": 6}}, "unknown key 'kmeans.cluster'; did you mean 'clusters'?"),
+        ({"recording": "a.csv"}, "unknown key 'recording'; did you mean 'recordings'?"),
+        ({"kmeans": {"clusters": 1}}, "kmeans.clusters: 1 is less than the minimum of 2"),
+        ({"methods": ["svm"]}, "'svm' is not one of"),
+        ({"window_s": "1,5"}, "window_s: '1,5' is not of type 'number'"),
+        ({"window_s": float("nan")}, "window_s: 'nan'"),
+        ({"svd": {"rank": 600}}, "svd.rank: 600"),
+        ({"stft": {"hop_samples": 2048}}, "hop_samples <= window_samples"),
+        ({"svm": {"log2_range": [3, 1]}}, "svm.log2_range"),
+        ({"simulation": {"machines": ["crane"]}}, "'crane' is not one of"),
+        ({"activities": {"major": ["Dig"], "minor": ["dig"]}}, "under both 'major' and 'minor'"),
+    ],
+)
+def test_a_bad_setting_is_named(changes, message):
+    with pytest.raises(InputError) as raised:
+        load_settings(changes)
+    assert message in str(raised.value)
+
+
+def test_values_from_the_command_line_get_their_types():
+    settings = load_settings({"seeds": ["3"], "svd": {"rank": "4"}, "results": 2027, "methods": "svm_only"})
+    assert [settings[key] for key in ("seeds", "svd", "results", "methods")] == [
+        [3],
+        {"rank": 4},
+        "2027",
+        ["svm_only"],
+    ]

@@ -1,0 +1,116 @@
+import shutil
+
+import pandas as pd
+import pytest
+from helpers import ROOT, alternating, planned, read_rows, workflow, write_rows, write_site
+
+from sitesound.config import load_settings
+from sitesound.evaluation.corpus import Corpus
+from sitesound.evaluation.experiment import evaluate
+from sitesound.methods.cluster_histogram import ClusterHistogram
+from sitesound.pipeline.stages import listed_audio
+from sitesound.tables.csv_io import read_frame
+
+AWKWARD_NAME = "-d'ig {x} $(touch hacked) é"
+CONFIG = [
+    "--config",
+    "recordings=my site/recordings.csv",
+    "seeds=[0]",
+    "methods=[svm_only,svm_filtered,cluster_histogram]",
+]
+AFTER_PREDICTIONS = {"score", "tables", "plot_accuracy", "plot_predictions"}
+
+
+@pytest.fixture(scope="module")
+def finished(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("a run")
+    write_site(folder / "my site", ["digger", AWKWARD_NAME])
+    workflow(folder, "--cores", 2, *CONFIG)
+    return folder
+
+
+@pytest.fixture
+def run_copy(finished, tmp_path):
+    return shutil.copytree(finished, tmp_path / "copy")
+
+
+@pytest.fixture
+def checkout(tmp_path):
+    """The code in another place, with new modification times."""
+    for name in ("src", "scripts", "workflow"):
+        shutil.copytree(ROOT / name, tmp_path / "moved checkout" / name, copy_function=shutil.copy)
+    for name in ("Snakefile", "config.yaml", "environment.yml"):
+        shutil.copy(ROOT / name, tmp_path / "moved checkout")
+    return tmp_path / "moved checkout"
+
+
+def test_the_table_has_the_sheets_machines_alone(finished):
+    accuracy = read_frame(finished / "results/tables/accuracy.csv")
+    assert list(accuracy["machine"].unique()) == ["digger", AWKWARD_NAME]
+    assert len(accuracy) == 2 * 3 * 2 and set(accuracy["n_windows"]) == {12}
+    assert accuracy.eval("0 <= ci_low <= accuracy <= ci_high <= 1").all()
+    assert accuracy.query("method == 'cluster_histogram'")["accuracy"].min() > 0.9
+    assert not list(finished.rglob("hacked"))
+
+
+def test_the_stages_compute_what_the_method_does(finished, monkeypatch):
+    monkeypatch.chdir(finished)
+    table, settings = read_frame(finished / "results/stages/digger/windows.csv"), load_settings()
+    corpus = Corpus(table, lambda index: ClusterHistogram(settings).frames(listed_audio(table, index)))
+    staged = read_frame(finished / "results/stages/digger/predictions/cluster_histogram.csv")
+    pd.testing.assert_frame_equal(
+        evaluate(ClusterHistogram, settings, corpus), staged, check_dtype=False, atol=1e-4
+    )
+
+
+def test_one_core_gives_the_same_tables_as_two(finished, tmp_path):
+    shutil.copytree(finished / "my site", tmp_path / "my site")
+    workflow(tmp_path, "tables", "--cores", 1, *CONFIG)
+    for table in (finished / "results/tables").iterdir():
+        assert (tmp_path / "results/tables" / table.name).read_bytes() == table.read_bytes()
+
+
+def test_a_second_run_does_nothing_even_from_a_moved_checkout(finished, checkout):
+    assert "Nothing to be done" in workflow(finished, *CONFIG).stdout
+    assert planned(finished, *CONFIG, root=checkout) == {}
+
+
+def test_a_setting_reruns_only_what_depends_on_it(finished):
+    expected = {"kmeans", "histogram", "svm", "plot_clusters", *AFTER_PREDICTIONS}
+    assert set(planned(finished, *CONFIG, "kmeans={clusters: 6}")) == expected
+
+
+def test_a_label_file_reruns_only_its_machine_and_not_the_denoiser(run_copy):
+    write_rows(run_copy / "my site/take1.csv", ["start", "end", "label"], alternating(count=5))
+    jobs = planned(run_copy, *CONFIG)
+    assert set(jobs.values()) == {1}
+    assert {"check", "stft", "svm", "frame_svm", "tables"} <= set(jobs) and "denoise" not in jobs
+
+
+def test_library_code_reruns_only_the_rules_that_import_it(finished, checkout):
+    with (checkout / "src/sitesound/methods/codebook.py").open("a") as module:
+        module.write("CHANGED = True\n")
+    expected = {"kmeans", "histogram", "svm", "plot_clusters", *AFTER_PREDICTIONS}
+    assert set(planned(finished, *CONFIG, root=checkout)) == expected
+
+
+def test_a_mistyped_key_is_named_before_any_job(tmp_path):
+    done = workflow(tmp_path, "--config", "method=svm_only", check=False)
+    assert done.returncode and "unknown key 'method'" in done.stdout and "Traceback" not in done.stdout
+    assert not (tmp_path / "results").exists()
+
+
+def test_bad_machines_are_named_and_the_good_one_finishes(tmp_path):
+    site = tmp_path / "my site"
+    write_site(site, ["good", "missing", "unreadable", "single"])
+    (site / "take1.wav").unlink()
+    (site / "take2.wav").write_bytes(b"not audio" * 50)
+    write_rows(site / "take3.csv", ["start", "end", "label"], [(0, 40, "dig")])
+    done = workflow(tmp_path, "tables", "--keep-going", *CONFIG, check=False)
+    assert done.returncode and "Traceback" not in done.stdout
+    assert "error: my site/take1.wav: no such file" in done.stdout
+    assert "error: my site/take2.wav: cannot be read as audio" in done.stdout
+    assert "error: machine 'single': has only one class, 'dig'" in done.stdout
+    assert len(read_rows(tmp_path / "results/stages/good/scores.csv")) == 6
+    written = {path.parts[-2] for path in (tmp_path / "results").rglob("*.*") if path.suffix != ".log"}
+    assert written == {"good", "denoised", "predictions"}
