@@ -11,6 +11,7 @@ report: "workflow/report/workflow.rst"
 
 include: "workflow/rules/common.smk"
 include: "workflow/rules/data.smk"
+include: "workflow/rules/datasets.smk"
 include: "workflow/rules/check.smk"
 include: "workflow/rules/paper.smk"
 include: "workflow/rules/baselines.smk"

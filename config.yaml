@@ -2,6 +2,10 @@
 # "Ours" marks a number that the paper does not give.
 
 recordings: null  # A recordings sheet or a folder of class folders; null runs on generated data.
+dataset: null  # Set by the files in workflow/configs, like the next three.
+fetch: {source: null, commit: null}
+utah: {machines: {}}
+mixtures: {tasks: {}, background: [], seed: 0}
 results: results
 methods: [svm_only, svm_filtered, cluster_histogram]
 seeds: [0, 1, 2, 3, 4]

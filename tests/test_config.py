@@ -38,3 +38,9 @@ def test_values_from_the_command_line_get_their_types():
         "2027",
         ["svm_only"],
     ]
+
+
+def test_a_repeated_key_is_named(tmp_path):
+    (tmp_path / "c.yaml").write_text("kmeans: {clusters: 6}\nkmeans: {restarts: 2}\n")
+    with pytest.raises(InputError, match="line 2: the key 'kmeans' is given twice"):
+        load_settings(tmp_path / "c.yaml")

@@ -1,5 +1,6 @@
 """The `sitesound` command. Each sub-command imports what it needs, so that --help is instant."""
 
+import io
 import logging
 import os
 import sys
@@ -11,6 +12,10 @@ import click
 from sitesound.errors import InputError, explain
 
 PATH = click.Path(path_type=Path)
+CONFIG = click.option("--config", type=PATH, help="A YAML file of changes to the default settings.")
+CHANNEL = click.option("--channel", type=click.IntRange(1), help="Use this channel, from 1, not the average.")
+
+log = logging.getLogger(__name__)
 
 
 class _Commands(click.Group):
@@ -28,12 +33,14 @@ class _Commands(click.Group):
 def main() -> None:
     """Tell what a construction machine is doing from its sound."""
     logging.basicConfig(format="note: %(message)s")
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
 
 
 @main.command()
 @click.argument("audio", type=PATH)
 @click.option("-o", "--output", type=PATH, required=True, help="The WAV file to write.")
-@click.option("--channel", type=click.IntRange(1), help="Use this channel, from 1, and not the average.")
+@CHANNEL
 def denoise(audio: Path, output: Path, channel: int | None) -> None:
     """Write the enhanced audio, aligned with its input."""
     from sitesound.dsp.denoise import Denoised
@@ -42,6 +49,48 @@ def denoise(audio: Path, output: Path, channel: int | None) -> None:
 
     refuse_overwrite([output], [audio])
     write_wav(output, Denoised(AudioFile(audio, channel)))
+
+
+@main.command()
+@click.argument("file", type=PATH)
+@CONFIG
+def labels(file: Path, config: Path | None) -> None:
+    """Print a label file's intervals as they are understood."""
+    from sitesound.config import load_settings, pick
+    from sitesound.files import print_csv, seconds_text
+    from sitesound.inputs.intervals import Interval, resolve_overlaps
+    from sitesound.inputs.labels import read_labels
+
+    read = read_labels(file, **pick(load_settings(config), "activities", "flag_columns"))
+    intervals, contested_s = resolve_overlaps(read.intervals)
+    for note in read.notes:
+        log.warning(note)
+    if contested_s:
+        log.warning(f"{file}: {contested_s:g} s carry two different labels, and are left out")
+    print_csv(
+        sys.stdout, Interval._fields, ((seconds_text(a), seconds_text(b), name) for a, b, name in intervals)
+    )
+
+
+@main.command()
+@click.argument("sheet", type=PATH)
+@CONFIG
+def check(sheet: Path, config: Path | None) -> None:
+    """Give the seconds of each machine and activity, and every problem at once."""
+    from sitesound.config import load_settings
+    from sitesound.inputs.check import check_evaluation, open_machine
+    from sitesound.inputs.sheet import survey_sheet
+
+    settings, surveyed = load_settings(config), survey_sheet(sheet)
+    problems = surveyed.problems
+    for recordings in surveyed.machines().values():
+        machine = open_machine(recordings, settings)
+        check_evaluation(machine, recordings)
+        click.echo(machine.summary())
+        problems += machine.problems
+    if problems:
+        raise InputError("\n  ".join([f"{len(problems)} problem(s):", *problems]))
+    click.echo("No problems.")
 
 
 @main.command(context_settings={"ignore_unknown_options": True}, add_help_option=False)

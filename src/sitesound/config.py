@@ -22,11 +22,22 @@ def workflow_root() -> Path:
     return package / "bundled" if (package / "bundled").is_dir() else package.parents[1]
 
 
-def _read_yaml(path: Path) -> Any:
+class _Loader(yaml.SafeLoader):
+    def construct_mapping(self, node: Any, deep: bool = False) -> Any:
+        keys = [key.value for key, _ in node.value]
+        for index, (key, _) in enumerate(node.value):
+            if key.value in keys[:index]:  # PyYAML would keep the last, and lose the first without a word.
+                raise yaml.YAMLError(f"line {key.start_mark.line + 1}: the key '{key.value}' is given twice")
+        return super().construct_mapping(node, deep)
+
+
+def read_yaml(path: Path) -> Any:
     try:
-        return yaml.safe_load(path.read_bytes())
+        with path.open("rb") as file:
+            return yaml.load(file, _Loader)
     except yaml.YAMLError as error:
-        raise InputError(f"{path}: not valid YAML: {' '.join(str(error).split())}") from error
+        hint = "indent with plain spaces, and put one after each colon"
+        raise InputError(f"{path}: not valid YAML ({hint}): {' '.join(str(error).split())}") from error
 
 
 def merged(base: Mapping[str, Any], changes: Mapping[str, Any]) -> Settings:
@@ -40,10 +51,10 @@ def merged(base: Mapping[str, Any], changes: Mapping[str, Any]) -> Settings:
 
 def load_settings(changes: Path | Mapping[str, Any] | None = None) -> Settings:
     """The defaults, with the changes in a YAML file or a dictionary."""
-    defaults = _read_yaml(workflow_root() / "config.yaml")
+    defaults = read_yaml(workflow_root() / "config.yaml")
     if changes is None:
         return defaults
-    values = (_read_yaml(changes) or {}) if isinstance(changes, Path) else changes
+    values = (read_yaml(changes) or {}) if isinstance(changes, Path) else changes
     if not isinstance(values, Mapping):
         raise InputError(f"{changes}: expected settings of the form 'key: value'")
     return validated(merged(defaults, values))
@@ -53,7 +64,7 @@ def validated(settings: Mapping[str, Any]) -> Settings:
     """The settings with their proper types. Raises one error that names every bad key and value."""
     from jsonschema import Draft202012Validator
 
-    schema = _read_yaml(workflow_root() / "workflow" / "schemas" / "config.schema.yaml")
+    schema = read_yaml(workflow_root() / "workflow" / "schemas" / "config.schema.yaml")
     schema["properties"]["methods"]["items"]["enum"] = list(METHODS)
     schema["properties"]["simulation"]["properties"]["machines"]["items"]["enum"] = list(PRESETS)
     typed = _typed(settings, schema)
@@ -120,6 +131,11 @@ def _contradictions(settings: Settings) -> Iterator[str]:
     ):
         if settings[section][key] != sorted(settings[section][key]):
             yield f"{section}.{key}: the smaller value comes first"
+    dataset = settings["dataset"]
+    if dataset and settings["recordings"]:
+        yield "give either recordings or dataset, not both"
+    if dataset and not settings["fetch"]["source"]:
+        yield f"dataset: load its settings with --configfile workflow/configs/{dataset}.yaml"
     owners: dict[str, str] = {}
     for activity, names in settings["activities"].items():
         for name in (activity, *names):

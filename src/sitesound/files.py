@@ -1,6 +1,7 @@
 """Writing outputs: whole or not at all, and with users' text kept as text."""
 
 import csv
+import hashlib
 import os
 import re
 from collections.abc import Iterable, Iterator, Sequence
@@ -36,6 +37,11 @@ def refuse_overwrite(outputs: Iterable[Path], inputs: Iterable[Path]) -> None:
     for output in outputs:
         if output.exists() and (output.stat().st_dev, output.stat().st_ino) in identities:
             raise InputError(f"{output}: this output would overwrite an input; choose another name")
+
+
+def file_sha256(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def write_text(path: Path, text: str) -> None:

@@ -15,7 +15,8 @@ def tidy(name: str) -> str:
 
 
 def name_key(name: str) -> str:
-    return tidy(name).casefold()
+    """Equal for names that differ only in case, spaces, letter width or a final full stop."""
+    return unicodedata.normalize("NFKC", tidy(name)).casefold().removesuffix(".") or name.strip()
 
 
 def usual_spellings(names: Iterable[str]) -> dict[str, str]:

@@ -4,7 +4,7 @@ import sys
 import time
 from pathlib import Path
 
-from sitesound.config import pick, validated
+from sitesound.config import pick, read_yaml, validated
 from sitesound.errors import InputError, explain
 from sitesound.generate.presets import PRESETS, simulated_name
 from sitesound.methods import METHODS
@@ -15,6 +15,8 @@ from sitesound.pipeline.plan import SYNTHETIC, plan_machines
 from sitesound.tables.origins import origin_note
 
 try:
+    for path in workflow.configfiles:
+        read_yaml(Path(path))  # Snakemake lets a repeated key pass.
     SETTINGS = validated(config)
     MACHINES = plan_machines(SETTINGS)
 except (InputError, OSError) as error:

@@ -4,6 +4,34 @@ additionalProperties: false
 properties:
   recordings: {type: [string, "null"], minLength: 1, description: A recordings sheet or a folder of class folders.}
   results: {type: string, minLength: 1, pattern: "^[^{}]*$", description: The folder that the run writes to.}
+  dataset: {enum: [null, utah, mixtures], description: A public data set to run on.}
+  fetch:
+    description: A git repository's address, a local clone or a plain folder, and the commit to take.
+    type: object
+    additionalProperties: false
+    properties:
+      source: {type: [string, "null"], minLength: 1}
+      commit: {type: [string, "null"], pattern: "^[0-9a-f]{40}$"}
+  utah:
+    description: Each machine's folder in the repository, with its recording's name and its label offset.
+    type: object
+    additionalProperties: false
+    properties:
+      machines:
+        type: object
+        additionalProperties:
+          type: object
+          additionalProperties: false
+          required: [audio]
+          properties: {audio: {type: string}, offset_s: {type: number}}
+  mixtures:
+    description: Each task's classes and the background's, as words from the class folders' names.
+    type: object
+    additionalProperties: false
+    properties:
+      tasks: {type: object, additionalProperties: {type: array, items: {type: string}, minItems: 2}}
+      background: {type: array, items: {type: string}}
+      seed: {type: integer, minimum: 0}
   methods:
     description: Names from the registry of methods, which supplies the allowed values.
     type: array

@@ -1,11 +1,13 @@
 """Open a machine's recordings and labels, and gather every problem before any long job."""
 
-from collections import Counter
+from collections import Counter, defaultdict, deque
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import pairwise
 from typing import Any
 
 from sitesound.errors import InputError, explain
+from sitesound.files import file_sha256
 from sitesound.inputs.audio import AudioFile
 from sitesound.inputs.intervals import Interval, resolve_overlaps
 from sitesound.inputs.labels import classify, read_labels
@@ -125,7 +127,13 @@ def check_training(machine: Machine) -> None:
 
 def check_evaluation(machine: Machine, recordings: Sequence[Recording]) -> None:
     """Add the problems that would keep the machine from being trained and then tested fairly."""
+    for take in machine.takes:
+        try:
+            deque(take.audio.blocks(), maxlen=0)  # Damage inside a file shows only when it is decoded.
+        except InputError as error:
+            machine.problems.append(str(error))
     check_training(machine)
+    machine.problems += repeated_audio(machine)
     splits, where = {recording.split for recording in recordings}, f"machine '{machine.name}'"
     if splits == {""}:
         scarce = [name for name, count in machine.window_counts("").items() if count < 2]
@@ -136,3 +144,21 @@ def check_evaluation(machine: Machine, recordings: Sequence[Recording]) -> None:
         machine.problems.append(f"{where}: only some rows have a split; give all or none")
     elif not machine.problems and not machine.window_counts("test"):
         machine.problems.append(f"{where}: has no labelled window in rows marked test")
+
+
+def repeated_audio(machine: Machine) -> list[str]:
+    """Audio that could both train and test, whether one file is listed twice or copied under another name."""
+    problems, by_size = [], defaultdict(list)
+    for take in machine.takes:
+        by_size[take.audio.path.stat().st_size].append(take)
+    for takes in by_size.values():
+        by_content = defaultdict(list)
+        for take in takes if len(takes) > 1 else []:
+            by_content[file_sha256(take.audio.path)].append(take.recording)
+        for first, second in (pair for same in by_content.values() for pair in pairwise(same)):
+            names = " and ".join(dict.fromkeys(map(str, (first.audio, second.audio))))
+            if {first.split, second.split} == {"train", "test"}:
+                problems.append(f"{names}: the same audio is listed under both train and test")
+            elif not first.split and (first.fold != second.fold or not first.fold):
+                problems.append(f"{names}: the same audio is listed twice, so it could both train and test")
+    return problems

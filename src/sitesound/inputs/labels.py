@@ -108,7 +108,9 @@ class _LabelTable:
         for row in self.table.above:
             if len(row.cells) >= 3 or any(map(looks_like_time, row.cells[:2])):
                 raise self.table.error(row, "neither an interval nor known headings; use start, end, label")
-        if len(first.cells) > 3 or (looks_like_time(first.cells[2]) and not first.cells[2].isdecimal()):
+        if len(first.cells) > 3 or (
+            all(map(looks_like_time, first.cells)) and not first.cells[2].isdecimal()
+        ):
             raise self.table.error(first, "the columns are unclear; add a header such as start, end, label")
         return ({"start": 0, "end": 1}, 2) if looks_like_time(first.cells[0]) else ({"start": 1, "end": 2}, 0)
 
@@ -142,14 +144,20 @@ class _LabelTable:
             start, label = row.cell(self.times["start"]), row.cell(self.label)
             extent = next(filter(None, (row.cell(self.times.get(role)) for role in ("end", "duration"))), "")
             where = f"{self.table.path}, row {row.number}"
-            is_remark = row.cells == self.header or row.cells[0].startswith("#") or not (start or label)
+            is_timed = looks_like_time(start) and looks_like_time(extent)
+            is_comment = row.cells[0].startswith("# ") and not any(map(looks_like_time, row.cells))
             if name_key(label) == "end" and extent in ("", "0"):
                 below_totals = True
             elif any(_TOTALS.fullmatch(name_key(cell)) for cell in (row.cells[0], start, label)):
                 below_totals = True
                 if looks_like_time(start) and extent:
                     labels.notes.append(f"{where}: taken for totals, and left out")
-            elif is_remark or (below_totals and not (looks_like_time(start) and looks_like_time(extent))):
+            elif (
+                row.cells == self.header
+                or is_comment
+                or not (start or label)
+                or (below_totals and not is_timed)
+            ):
                 continue
             elif sum(map(bool, row.cells)) == 1 and not re.match(r"\d", start):
                 labels.notes.append(f"{where}: '{row.cells[-1]}' has no times, and is left out")
@@ -158,10 +166,10 @@ class _LabelTable:
                     intervals = self._intervals(row)
                 except ValueError as error:
                     raise self.table.error(row, str(error)) from None
-                if intervals[0].end == intervals[0].start:
+                if not intervals:
                     labels.notes.append(f"{where}: has no length, and is left out")
-                else:
-                    labels.intervals += intervals
+                labels.intervals += intervals
+
         return labels
 
     def _seconds(self, row: Row, role: str) -> float:
@@ -175,7 +183,7 @@ class _LabelTable:
         return self.parser.seconds(row.cell(column), unit_s=unit_s, hours_first=hours_first)
 
     def _intervals(self, row: Row) -> list[Interval]:
-        if self.table.delimiter and len(row.cells) > (len(self.header) or 3) and self.table.delimiter == ",":
+        if self.table.delimiter == "," and len(row.cells) > (len(self.header) or 3):
             raise ValueError("more cells than columns; put quotes around a label or number that has a comma")
         start = self._seconds(row, "start")
         if "duration" in self.times and not row.cell(self.times.get("end")):
@@ -184,7 +192,11 @@ class _LabelTable:
             end = self._seconds(row, "end")
         if start < 0 or end < start:
             raise ValueError(f"runs from {start:g} s to {end:g} s; a start lies between 0 and its end")
-        return [Interval(round(start, 6), round(end, 6), name) for name in self._names(row)]
+        return (
+            [Interval(round(start, 6), round(end, 6), name) for name in self._names(row)]
+            if end > start
+            else []
+        )
 
     def _names(self, row: Row) -> list[str]:
         if not self.flags:

@@ -7,15 +7,11 @@ from pathlib import Path
 from typing import Any
 
 from sitesound.errors import InputError
+from sitesound.inputs.folders import AUDIO_SUFFIXES, audio_files, is_litter
 from sitesound.inputs.table import Row, Table, heading_words, read_table
 from sitesound.inputs.times import TimeParser
 from sitesound.names import name_key, tidy, usual_spellings
 
-AUDIO_SUFFIXES = frozenset(
-    f".{suffix}"
-    for kinds in ("wav bwf rf64 w64 aif aiff aifc flac ogg oga opus mp3", "m4a aac mp4 mov mkv webm avi mts")
-    for suffix in kinds.split()
-)
 _HEADINGS = {
     **{name: name for name in ("machine", "audio", "labels", "label", "split", "fold", "offset", "channel")},
     **dict.fromkeys(("audio file", "audio path", "file", "filename", "file name"), "audio"),
@@ -77,24 +73,9 @@ def survey_sheet(path: Path) -> Sheet:
     return sheet
 
 
-def _is_litter(name: str) -> bool:
-    """Hidden files, among them the `._` twins that macOS leaves on an SD card."""
-    return name.startswith(".") or name in ("__MACOSX", "System Volume Information", "$RECYCLE.BIN")
-
-
-def audio_files(folder: Path) -> list[Path]:
-    return sorted(
-        path
-        for path in folder.rglob("*")
-        if path.suffix.lower() in AUDIO_SUFFIXES
-        and not path.is_dir()
-        and not any(map(_is_litter, path.relative_to(folder).parts))
-    )
-
-
 def _class_folders(root: Path) -> Sheet:
     sheet, machine = Sheet(), root.resolve().name
-    for entry in sorted(entry for entry in root.iterdir() if not _is_litter(entry.name)):
+    for entry in sorted(entry for entry in root.iterdir() if not is_litter(entry.name)):
         if entry.is_dir():
             clips = audio_files(entry)
             sheet.recordings += [Recording(machine, clip, label=tidy(entry.name)) for clip in clips]
@@ -142,8 +123,8 @@ def _listed_rows(path: Path) -> Sheet:
 def _is_remark(row: Row) -> bool:
     """A comment, a footnote or a total: such a row names no file."""
     if any(Path(cell).suffix.lower() in AUDIO_SUFFIXES for cell in row.cells):
-        return row.cells[0].startswith("# ")
-    return sum(map(bool, row.cells)) == 1 or name_key(row.cells[0]).startswith(("total", "#"))
+        return False
+    return sum(map(bool, row.cells)) == 1 or name_key(row.cells[0]).startswith(("total", "# "))
 
 
 def _recording(table: Table, cells: Mapping[str, str], parser: TimeParser) -> Recording:

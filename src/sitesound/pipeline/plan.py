@@ -13,7 +13,7 @@ SYNTHETIC = "synthetic"
 
 
 class Source(NamedTuple):
-    """`origin` is synthetic, simulated or recorded.
+    """`origin` is synthetic, simulated, recorded, or the name of a public data set.
 
     The digests stand for the machine's rows, so that editing a sheet reruns only the machines that changed.
     """
@@ -33,6 +33,12 @@ def plan_machines(settings: Mapping[str, Any]) -> dict[str, Source]:
     if settings["recordings"]:
         machines = read_sheet(Path(settings["recordings"])).machines()
         sources = [_listed(settings["recordings"], name, rows) for name, rows in machines.items()]
+    elif settings["dataset"]:
+        names = (
+            settings["utah"]["machines"] if settings["dataset"] == "utah" else settings["mixtures"]["tasks"]
+        )
+        sheet = f"{data}/{settings['dataset']}/recordings.csv"
+        sources = [Source(name, settings["dataset"], sheet, [sheet], []) for name in names]
     else:
         sources = [Source(SYNTHETIC, SYNTHETIC, "", [f"{data}/synthetic/spectrogram.npy"], [])]
         for name in map(simulated_name, settings["simulation"]["machines"]):

@@ -1,0 +1,48 @@
+rule fetch:
+    """A public repository at its pinned commit."""
+    output:
+        folder=directory(f"{RESULTS}/data/repository"),
+    log:
+        f"{LOGS}/fetch.log",
+    conda:
+        ENVIRONMENT
+    params:
+        settings=settings("fetch"),  # No code hash: the commit alone decides the files.
+    shell:
+        "script fetch --settings {params.settings:q} --folder {output.folder:q} 2> {log:q}"
+
+
+rule list_utah:
+    input:
+        repository=rules.fetch.output.folder,
+    output:
+        sheet=f"{RESULTS}/data/utah/recordings.csv",
+    log:
+        f"{LOGS}/list_utah.log",
+    conda:
+        ENVIRONMENT
+    params:
+        settings=settings("utah"),
+        code=code("list_utah"),
+    shell:
+        "script list_utah --settings {params.settings:q} --repository {input.repository:q} "
+        "--sheet {output.sheet:q} 2> {log:q}"
+
+
+rule mix:
+    """One job makes every task, because they draw from one sequence of random numbers."""
+    input:
+        repository=rules.fetch.output.folder,
+    output:
+        folder=directory(f"{RESULTS}/data/mixtures/takes"),
+        sheet=f"{RESULTS}/data/mixtures/recordings.csv",
+    log:
+        f"{LOGS}/mix.log",
+    conda:
+        ENVIRONMENT
+    params:
+        settings=settings("mixtures"),
+        code=code("mix"),
+    shell:
+        "script mix --settings {params.settings:q} --repository {input.repository:q} "
+        "--folder {output.folder:q} --sheet {output.sheet:q} 2> {log:q}"
