@@ -6,14 +6,16 @@ dataset: null  # Set by the files in workflow/configs, like the next three.
 fetch: {source: null, commit: null}
 utah: {machines: {}}
 mixtures: {tasks: {}, background: [], seed: 0}
+apply: {}  # For instance {digger: {model: digger.model, audio: [monday, tuesday.wav]}}.
 results: results
-methods: [svm_only, svm_filtered, cluster_histogram]
+methods: [svm_only, svm_filtered, cluster_histogram, foreground]
 seeds: [0, 1, 2, 3, 4]
 
 activities: {}  # For instance {major: [digging, loading], minor: [swinging]}.
 flag_columns: {}  # For instance {Act 1: major, Act 2: minor}.
 window_s: 1.0
 train_s: 35  # For each activity, where the sheet gives no split.
+folds: 5  # For `sitesound train`, and for `sitesound crossval` where the sheet gives none.
 
 denoise: true
 stft:
@@ -35,6 +37,16 @@ svm:
   train_size: 4000
 frame_svm:
   train_frames: 2000  # Ours.
+
+# The parts of our method. The ablations turn them off one at a time.
+foreground:
+  events: true
+  background_class: true
+  texture: true
+  summary: true
+  smoothing: true
+  durations: true
+  unknown: true
 
 # Section 4.1's spectrograms. Every number is ours. Frequencies are fractions of the band.
 synthetic:
@@ -58,6 +70,18 @@ sweep:
   separation: [0.005, 0.01, 0.03, 0.15]
   noise: [0.1, 0.5, 1.0, 2.0]
   background_drift_s: [0, 0.1, 1.0]
+
+# `./run ablations` tries each value in turn.
+ablations:
+  seeds: [0, 1]
+  denoise: [true, false]
+  rank: [2, 5, 10, 40]
+  clusters: [4, 8, 16, 64]
+  kernel: [linear, rbf]
+  window_s: [0.5, 1, 2, 4]
+  train_s: [10, 35, 70, 150]
+  smoothing_weight: [0, 0.25, 0.5, 1, 2]
+  without: [nothing, events, background_class, texture, summary, smoothing, durations, unknown]
 
 simulation:
   machines: [loader, backhoe, compactor, large_excavator, medium_excavator, dozer, small_excavator, mixer]

@@ -3,10 +3,10 @@
 from pathlib import Path
 
 from sitesound.dsp.denoise import Denoised
+from sitesound.evaluation.window_tables import listed_audio
 from sitesound.figures.paper import denoising
 from sitesound.figures.style import save
 from sitesound.pipeline import job
-from sitesound.pipeline.stages import listed_audio
 from sitesound.sound import Excerpt
 from sitesound.tables.csv_io import read_frame
 

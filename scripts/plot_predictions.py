@@ -7,11 +7,11 @@ import pandas as pd
 
 from sitesound.dsp.overview import TOP_HZ, overview, pool_decibels
 from sitesound.evaluation.scores import confusion
+from sitesound.evaluation.window_tables import listed_audio
 from sitesound.figures.accuracy import confusion_matrices
 from sitesound.figures.style import save
 from sitesound.figures.timeline import labels_over_spectrogram
 from sitesound.pipeline import job
-from sitesound.pipeline.stages import listed_audio
 from sitesound.tables.csv_io import read_frame
 
 COLUMNS = 1200

@@ -7,8 +7,8 @@ from helpers import ROOT, alternating, planned, read_rows, workflow, write_rows,
 from sitesound.config import load_settings
 from sitesound.evaluation.corpus import Corpus
 from sitesound.evaluation.experiment import evaluate
+from sitesound.evaluation.window_tables import listed_audio
 from sitesound.methods.cluster_histogram import ClusterHistogram
-from sitesound.pipeline.stages import listed_audio
 from sitesound.tables.csv_io import read_frame
 
 AWKWARD_NAME = "-d'ig {x} $(touch hacked) é"

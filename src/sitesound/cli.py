@@ -9,11 +9,15 @@ from typing import Any
 
 import click
 
-from sitesound.errors import InputError, explain
+from sitesound.errors import NOTE_FORMAT, InputError, explain
+from sitesound.methods import DEFAULT_METHOD, METHODS
 
 PATH = click.Path(path_type=Path)
 CONFIG = click.option("--config", type=PATH, help="A YAML file of changes to the default settings.")
 CHANNEL = click.option("--channel", type=click.IntRange(1), help="Use this channel, from 1, not the average.")
+METHOD = click.option("--method", type=click.Choice(list(METHODS)), default=DEFAULT_METHOD, show_default=True)
+MACHINE = click.option("--machine", help="Which of the sheet's machines, if it has several.")
+FOLDER = click.option("-o", "--output", type=PATH, required=True, help="The folder to write to.")
 
 log = logging.getLogger(__name__)
 
@@ -32,9 +36,51 @@ class _Commands(click.Group):
 @click.version_option(package_name="sitesound")
 def main() -> None:
     """Tell what a construction machine is doing from its sound."""
-    logging.basicConfig(format="note: %(message)s")
+    logging.basicConfig(format=NOTE_FORMAT)
+    # The matrices are small, so threads would only compete with the processes that run side by side.
+    os.environ.setdefault("OMP_NUM_THREADS", "1")
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
+
+
+@main.command()
+@click.argument("sheet", type=PATH)
+@MACHINE
+@METHOD
+@click.option("-o", "--output", type=PATH, required=True, help="The model file to write.")
+@CONFIG
+def train(sheet: Path, machine: str | None, method: str, output: Path, config: Path | None) -> None:
+    """Learn a machine's activities from a sheet or a folder of class folders."""
+    from sitesound import api
+    from sitesound.files import check_writable
+    from sitesound.models.archive import refuse_other_file
+    from sitesound.tables.console import accuracy_lines
+
+    refuse_other_file(output)
+    check_writable(output.parent)
+    model = api.train(sheet, machine=machine, method=method, config=config)
+    model.save(output)
+    if model.validation:
+        click.echo(f"Blocked cross-validated accuracy of {method} on {model.machine}:")
+        click.echo(accuracy_lines(model.validation, "windows"))
+    else:
+        log.warning("there is too little audio to cross-validate, so the model's accuracy is not known")
+    click.echo(f"Wrote {output}")
+
+
+@main.command()
+@click.argument("model", type=PATH)
+@click.argument("audio", type=PATH, nargs=-1, required=True)
+@FOLDER
+@click.option("--report/--no-report", default=True, help="Whether to write report.html.")
+@CHANNEL
+@click.option("--jobs", type=click.IntRange(1), help="Files to label at once.  [default: one a core]")
+def predict(model: Path, audio: tuple[Path, ...], output: Path, **options: Any) -> None:
+    """Turn recordings, or folders of them, into timelines and an activity report."""
+    from sitesound import api
+
+    api.predict(model, audio, output, **options)
+    click.echo(f"Wrote {output / ('report.html' if options['report'] else 'summary.csv')}")
 
 
 @main.command()

@@ -1,5 +1,7 @@
 """Faults that the user can mend, as opposed to bugs."""
 
+NOTE_FORMAT = "note: %(message)s"
+
 
 class InputError(Exception):
     """Bad input. The message names the file or machine, and the cause."""

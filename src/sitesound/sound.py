@@ -65,3 +65,11 @@ class Excerpt(Sound):
             at += len(block)
             if at >= self.n_samples:
                 return
+
+
+class Resampled(Sound):
+    def __init__(self, sound: Sound, rate: int) -> None:
+        self.sound, self.rate, self.n_samples = sound, rate, max(1, round(sound.duration_s * rate))
+
+    def blocks(self) -> Iterator[np.ndarray]:
+        return self.sound.blocks_at(self.rate)

@@ -16,7 +16,7 @@ rule check:
     conda:
         ENVIRONMENT
     params:
-        settings=settings("activities", "flag_columns", "window_s", "train_s", "seeds"),
+        settings=settings(*LABEL_KEYS, "train_s", "seeds"),
         name=lambda wildcards: source(wildcards).name,
         rows=lambda wildcards: source(wildcards).rows_digest,
         origin=lambda wildcards: origin_caption([wildcards.machine]),

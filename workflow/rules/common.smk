@@ -11,7 +11,7 @@ from sitesound.methods import METHODS
 from sitesound.names import slug
 from sitesound.pipeline.fingerprint import fingerprint
 from sitesound.pipeline.job import messages
-from sitesound.pipeline.plan import SYNTHETIC, plan_machines
+from sitesound.pipeline.plan import SYNTHETIC, plan_applications, plan_machines
 from sitesound.tables.origins import origin_note
 
 try:
@@ -19,6 +19,7 @@ try:
         read_yaml(Path(path))  # Snakemake lets a repeated key pass.
     SETTINGS = validated(config)
     MACHINES = plan_machines(SETTINGS)
+    APPLICATIONS = plan_applications(SETTINGS)
 except (InputError, OSError) as error:
     sys.exit("\n".join(f"error: {line}" for line in explain(error).splitlines()))
 
@@ -33,6 +34,8 @@ ENVIRONMENT = "sitesound" if USES_CONDA else str(ROOT / "environment.yml")
 HAS_SYNTHETIC = SYNTHETIC in MACHINES and MACHINES[SYNTHETIC].origin == SYNTHETIC
 AUDIO_MACHINES = [machine for machine, source in MACHINES.items() if source.origin != SYNTHETIC]
 SWEPT = [name for name, values in SETTINGS["sweep"].items() if values and HAS_SYNTHETIC]
+STAGED_METHODS = ("svm_only", "svm_filtered", "cluster_histogram")
+LABEL_KEYS = ("activities", "flag_columns", "window_s")
 STARTED = time.time()
 
 # `script NAME ARGS` runs scripts/NAME.py. As a function it keeps this checkout's path out of the
@@ -46,6 +49,8 @@ shell.prefix(
 
 wildcard_constraints:
     machine=r"[a-z0-9_-]+",
+    model=r"[a-z0-9_-]+",
+    recording=r"[a-z0-9_-]+",
 
 
 def code(script, *modules):
@@ -55,6 +60,10 @@ def code(script, *modules):
 def settings(*keys, **changes):
     """A function, because Snakemake would take the braces of plain JSON for wildcards."""
     return lambda wildcards: json.dumps(pick(SETTINGS, *keys) | changes)
+
+
+def method_settings(*keys):
+    return lambda wildcards: json.dumps(pick(SETTINGS, *keys, *METHODS[wildcards.method].sections))
 
 
 def one_of(names):
@@ -79,10 +88,8 @@ def frame_source(wildcards):
 
 
 def machine_methods(machine):
-    """Only methods that work on a spectrogram can take the synthetic one."""
-    return [
-        name for name in SETTINGS["methods"] if not is_synthetic(machine) or "stft" in METHODS[name].sections
-    ]
+    """Only the paper's methods can take the synthetic spectrogram, which has no audio."""
+    return [name for name in SETTINGS["methods"] if not is_synthetic(machine) or name in STAGED_METHODS]
 
 
 def scored_machines():
@@ -113,6 +120,8 @@ def table(name, suffixes=("csv", "md", "tex")):
 
 
 def default_targets():
+    if APPLICATIONS:
+        return expand(rules.join_summaries.output, model=APPLICATIONS)
     targets = [*rules.tables.output, *rules.plot_accuracy.output]
     per_machine = list(rules.plot_predictions.output)
     if AUDIO_MACHINES:
@@ -132,7 +141,7 @@ def print_messages():
 
 onsuccess:
     print_messages()
-    print(f"Tables and figures are in {RESULTS}/tables and {RESULTS}/figures.", file=sys.stderr)
+    print(f"The results are in {RESULTS}.", file=sys.stderr)
 
 
 onerror:

@@ -3,6 +3,14 @@ type: object
 additionalProperties: false
 properties:
   recordings: {type: [string, "null"], minLength: 1, description: A recordings sheet or a folder of class folders.}
+  apply:
+    description: Trained models by name, each with the files and folders that it is to label.
+    type: object
+    additionalProperties:
+      type: object
+      additionalProperties: false
+      required: [model, audio]
+      properties: {model: {type: string}, audio: {type: array, items: {type: string}, minItems: 1}}
   results: {type: string, minLength: 1, pattern: "^[^{}]*$", description: The folder that the run writes to.}
   dataset: {enum: [null, utah, mixtures], description: A public data set to run on.}
   fetch:
@@ -52,8 +60,9 @@ properties:
     description: Headings of label tables, each with the class of the rows that have a 1 under it.
     type: object
     additionalProperties: *name
-  window_s: {type: number, minimum: 0.1, maximum: 60, description: The length of a labelled window.}
+  window_s: &window {type: number, minimum: 0.1, maximum: 60, description: The length of a labelled window.}
   train_s: {type: number, exclusiveMinimum: 0, description: Training seconds for each activity.}
+  folds: {type: integer, minimum: 2, maximum: 100, description: The folds of train and crossval.}
   denoise: {type: boolean, description: Whether the paper's methods enhance the audio first.}
   stft:
     description: The spectrogram of the paper's methods.
@@ -94,6 +103,18 @@ properties:
     additionalProperties: false
     properties:
       train_frames: *size
+  foreground:
+    description: Which parts of the foreground method are used.
+    type: object
+    additionalProperties: false
+    properties:
+      events: &switch {type: boolean}
+      background_class: *switch
+      texture: *switch
+      summary: *switch
+      smoothing: *switch
+      durations: *switch
+      unknown: *switch
   synthetic:
     description: The synthetic spectrograms, and how difficult they are.
     type: object
@@ -121,6 +142,22 @@ properties:
       separation: {type: array, items: *fraction}
       noise: {type: array, items: *amount}
       background_drift_s: {type: array, items: *amount}
+  ablations:
+    description: The seeds of the ablations, and the values that each setting takes. An empty list skips it.
+    type: object
+    additionalProperties: false
+    properties:
+      seeds: {type: array, items: *seed, minItems: 1, uniqueItems: true}
+      denoise: {type: array, items: *switch}
+      rank: {type: array, items: *count}
+      clusters: {type: array, items: *clusters}
+      kernel: {type: array, items: {enum: [rbf, linear]}}
+      window_s: {type: array, items: *window}
+      train_s: {type: array, items: *positive}
+      smoothing_weight: {type: array, items: *amount}
+      without:
+        type: array
+        items: {enum: [nothing, events, background_class, texture, summary, smoothing, durations, unknown]}
   simulation:
     description: The simulated machine recordings.
     type: object

@@ -44,6 +44,24 @@ def frame_blocks(
         yield frames[first : min(remaining, first + FRAMES_PER_BLOCK)]
 
 
+def with_context(
+    blocks: Iterable[np.ndarray], *, size: int, context: int
+) -> Iterator[tuple[np.ndarray, int]]:
+    """Chunks of `size` rows with up to `context` more on each side, and how many of those come before."""
+    pending, n_pending, before = [], 0, 0
+    for block in blocks:
+        pending.append(block)
+        n_pending += len(block)
+        while n_pending >= before + size + context:
+            rows = np.concatenate(pending)
+            yield rows[: before + size + context], before
+            pending, before = [rows[before + size - context :]], context
+            n_pending = len(pending[0])
+    rows = np.concatenate(pending)
+    for first in range(before, len(rows), size):
+        yield rows[max(0, first - context) :], min(first, context)
+
+
 def cut_windows(stream: FrameStream, edges_s: np.ndarray) -> Iterator[np.ndarray]:
     """The frames centred in each window. A window too short to hold one gets its nearest."""
     bounds = np.ceil(np.asarray(edges_s) * stream.frame_rate - 1e-6).astype(int).tolist()

@@ -11,7 +11,8 @@ import numpy as np
 import pandas as pd
 
 from sitesound.dsp.framing import FrameStream, cut_windows
-from sitesound.methods.base import Training
+from sitesound.evaluation.window_tables import listed_audio
+from sitesound.methods.base import Method, Training
 from sitesound.names import name_key
 
 CACHE_IN_MEMORY_BYTES = 2**27
@@ -99,3 +100,9 @@ class Corpus:
             frames = np.empty(np.frombuffer(self._store.read(16), np.int64), np.float32)
             self._store.readinto(frames.data)
             yield frames
+
+
+def audio_corpus(table: pd.DataFrame, method: Method) -> Corpus:
+    """The method's frames of the audio that a window table lists, in the band that all of it has."""
+    rate_hz = int(table["rate_hz"].min())
+    return Corpus(table, lambda recording: method.frames_within(listed_audio(table, recording), rate_hz))

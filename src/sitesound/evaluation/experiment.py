@@ -27,7 +27,10 @@ def prediction_table(rows: pd.DataFrame, classes: Sequence[str], prediction: Pre
 
 def fit_and_predict(method: Method, corpus: Corpus, train: np.ndarray, test: np.ndarray) -> pd.DataFrame:
     classes, training = corpus.training(train)
-    method.fit(training)
+    return predict_windows(method.fit(training), classes, corpus, test)
+
+
+def predict_windows(method: Method, classes: Sequence[str], corpus: Corpus, test: np.ndarray) -> pd.DataFrame:
     rows, windows = corpus.table[test], iter(corpus.windows(test))
     # A run ends at every training window, so that smoothing carries no training label into the test.
     runs = [method.predict(islice(windows, length)) for length in np.bincount(run_numbers(rows))]
@@ -47,3 +50,13 @@ def evaluate(method_class: type[Method], settings: Mapping[str, Any], corpus: Co
             for seed, (train, test) in seed_masks(corpus.table).items()
         }
     )
+
+
+def cross_validate(method: Method, corpus: Corpus, folds: np.ndarray) -> pd.DataFrame:
+    """Predict each fold from the others. `folds` has an entry a window, which is -1 to leave it out."""
+    labels, tables = corpus.table["label"], []
+    for fold in np.unique(folds[folds >= 0]):
+        train = (folds >= 0) & (folds != fold) & (labels != "").to_numpy()
+        if labels[train].nunique() > 1:
+            tables.append(fit_and_predict(method, corpus, train, folds == fold))
+    return over_seeds({method.seed: pd.concat(tables).sort_index()}) if tables else pd.DataFrame()

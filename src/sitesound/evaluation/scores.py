@@ -10,6 +10,7 @@ from sitesound.names import UNKNOWN, name_key
 
 BLOCK_S = 20
 LEVEL = 0.95
+CONFIDENCE_EDGES = (0.5, 0.6, 0.7, 0.8, 0.9, 0.95)
 
 
 def _shares(predictions: pd.DataFrame) -> pd.DataFrame:
@@ -70,3 +71,17 @@ def recalls(predictions: pd.DataFrame) -> pd.DataFrame:
 
 def mean_accuracy(predictions: pd.DataFrame) -> float:
     return float(recalls(predictions)["accuracy"].mean())
+
+
+def reliability(predictions: pd.DataFrame) -> pd.DataFrame:
+    """A row for each range of confidence: its mean, the share of labels that are right, and its windows."""
+    rows = predictions.assign(right=predictions["label"] == predictions["predicted"])
+    bins = rows.groupby(np.digitize(rows["confidence"], CONFIDENCE_EDGES))
+    return bins.agg(
+        confidence=("confidence", "mean"), accuracy=("right", "mean"), n_windows=("right", "size")
+    )
+
+
+def calibration_error(bins: pd.DataFrame) -> float:
+    """The expected calibration error of a `reliability` table."""
+    return float(np.average((bins["confidence"] - bins["accuracy"]).abs(), weights=bins["n_windows"]))

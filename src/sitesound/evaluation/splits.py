@@ -8,7 +8,9 @@ import pandas as pd
 from sitesound.evaluation.window_tables import machine_windows, window_table
 from sitesound.inputs.check import Machine
 from sitesound.inputs.intervals import Interval
+from sitesound.methods.folds import blocked_folds
 
+MAX_BRIDGED_WINDOWS = 3
 GOLDEN_RATIO = (5**0.5 - 1) / 2
 
 
@@ -24,6 +26,19 @@ def blocked_split(table: pd.DataFrame, *, train_s: float, seed: int) -> np.ndarr
         count = max(1, np.sum(seconds <= min(train_s, seconds[-1] / 2) + 1e-6))
         train[rows.index[order[:count]]] = True
     return train
+
+
+def time_folds(table: pd.DataFrame, usable: np.ndarray, n_folds: int) -> np.ndarray:
+    """Blocked folds of the usable, labelled windows, and -1 for the others.
+
+    The unlabelled window at a change of activity joins the fold before it. Left out, it would restart the
+    smoothing at exactly the right time.
+    """
+    labelled = table[usable & (table["label"] != "")]
+    folds = blocked_folds(labelled["label"].to_numpy(), labelled["recording"].to_numpy(), n_folds)
+    by_recording = pd.Series(folds, labelled.index).reindex(table.index).groupby(table["recording"])
+    bridged = by_recording.ffill(limit=MAX_BRIDGED_WINDOWS).where(usable | (table["label"] == ""))
+    return bridged.fillna(-1).to_numpy(int)
 
 
 def with_roles(

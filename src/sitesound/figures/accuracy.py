@@ -1,13 +1,18 @@
 """Charts of accuracy: Table 1, sweeps of one setting, and confusion matrices."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
+from typing import Any
 
 import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
-from sitesound.figures.style import PAGE_IN, method_style, new_figure
+from sitesound.figures.style import COLUMN_IN, PAGE_IN, method_style, new_figure
 from sitesound.methods import METHODS
+
+
+def _slant(names: Iterable[str]) -> dict[str, Any]:
+    return {"rotation": 40, "ha": "right"} if sum(map(len, names)) > 20 else {}
 
 
 def accuracy_chart(accuracy: pd.DataFrame) -> Figure:
@@ -41,11 +46,13 @@ def sweep_chart(title: str, sweep: pd.DataFrame, axis_labels: Mapping[str, str])
     for axes, setting in zip(panels, settings, strict=False):
         rows = sweep[sweep["setting"] == setting]
         values = pd.Index(rows["value"].unique())
+        ordered = pd.to_numeric(values, errors="coerce").notna().all()
         for method, own in rows.groupby("method", sort=False):
-            (lines[method],) = axes.plot(
-                values.get_indexer(own["value"]), 100 * own["accuracy"], **method_style(method)
-            )
-        axes.set_xticks(range(len(values)), [str(value).removesuffix(".0") for value in values])
+            style = method_style(method) | ({} if ordered else {"ls": ""})
+            (lines[method],) = axes.plot(values.get_indexer(own["value"]), 100 * own["accuracy"], **style)
+        names = [str(value).removesuffix(".0").replace("_", " ") for value in values]
+        axes.set_xticks(range(len(values)), names, **_slant(names))
+        axes.set_xlim(-0.4, len(values) - 0.6)
         axes.set_xlabel(axis_labels[setting])
         axes.grid(axis="y", color="#E5E5E5")
     for axes in panels[len(settings) :]:
@@ -70,10 +77,21 @@ def confusion_matrices(title: str, matrices: Mapping[str, pd.DataFrame]) -> Figu
                 axes.text(
                     column, row, f"{value:.0f}", ha="center", va="center", color="w" if value > 55 else "k"
                 )
-        slant = {"rotation": 40, "ha": "right"} if sum(map(len, counts.columns)) > 20 else {}
-        axes.set_xticks(range(len(counts.columns)), counts.columns, **slant)
+        axes.set_xticks(range(len(counts.columns)), counts.columns, **_slant(counts.columns))
         axes.set_yticks(range(len(counts)), counts.index)
         axes.set(title=METHODS[method].title, xlabel="Predicted (% of the row)", ylabel="True")
     for axes in panels[len(matrices) :]:
         axes.set_axis_off()
+    return figure
+
+
+def reliability_chart(title: str, bins: pd.DataFrame) -> Figure:
+    figure = new_figure(title, COLUMN_IN, 3.6)
+    axes, percent = figure.subplots(), 100 * bins[["confidence", "accuracy"]].to_numpy()
+    low = min(45, percent.min() - 5)
+    axes.plot([low, 100], [low, 100], color="#999999", ls="--", marker="")
+    axes.plot(*percent.T, color="k", marker="o")
+    for point, count in zip(percent, bins["n_windows"], strict=True):
+        axes.annotate(count, point, xytext=(-3, 4), textcoords="offset points", ha="right")
+    axes.set(xlabel="Confidence (%), with the number of windows", ylabel="Labels that are right (%)")
     return figure

@@ -55,6 +55,15 @@ class Sheet:
             machines.setdefault(recording.machine, []).append(recording)
         return machines
 
+    def one_machine(self, name: str | None) -> list[Recording]:
+        """The rows of the named machine. The name may be left out if there is only one."""
+        machines = self.machines()
+        chosen = [rows for key, rows in machines.items() if name is None or name_key(key) == name_key(name)]
+        if len(chosen) != 1:
+            cause = "has several machines" if name is None else f"has no machine '{name}'"
+            raise InputError(f"the sheet {cause}; choose with --machine from: {', '.join(machines)}")
+        return chosen[0]
+
 
 def read_sheet(path: Path) -> Sheet:
     """Read a sheet or folder, and raise all its problems at once."""

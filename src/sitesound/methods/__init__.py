@@ -17,6 +17,7 @@ class Entry(NamedTuple):
         return getattr(import_module(self.module), self.class_name)
 
 
+DEFAULT_METHOD = "foreground"
 _FRAME_SVM = ("denoise", "stft", "svm", "frame_svm")
 
 METHODS = {
@@ -27,5 +28,8 @@ METHODS = {
         "ClusterHistogram",
         "Cluster histogram",
         ("denoise", "stft", "svd", "kmeans", "svm"),
+    ),
+    "foreground": Entry(
+        "sitesound.methods.foreground.method", "Foreground", "Foreground (ours)", ("window_s", "foreground")
     ),
 }

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 
 from sitesound.dsp.framing import FrameStream
-from sitesound.sound import Sound
+from sitesound.sound import Resampled, Sound
 
 Arrays = dict[str, np.ndarray]
 NO_ACTIVITY = -1
@@ -48,8 +48,17 @@ class Method(ABC):
         self.settings, self.seed = settings, seed
 
     @abstractmethod
+    def full_band_rate_hz(self) -> int:
+        """The lowest sample rate that holds every frequency that the method listens to."""
+
+    @abstractmethod
     def frames(self, sound: Sound) -> FrameStream:
         """The front end. It learns nothing, so its output serves every split and seed."""
+
+    def frames_within(self, sound: Sound, rate_hz: int) -> FrameStream:
+        """The frames of what a recorder at this rate would have heard, so that unlike rates compare."""
+        narrower = rate_hz < min(sound.rate, self.full_band_rate_hz())
+        return self.frames(Resampled(sound, rate_hz) if narrower else sound)
 
     @abstractmethod
     def fit(self, training: Training) -> Self: ...

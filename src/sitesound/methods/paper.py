@@ -8,5 +8,8 @@ from sitesound.sound import Sound
 
 
 class SpectrogramMethod(Method):
+    def full_band_rate_hz(self) -> int:
+        return self.settings["stft"]["rate_hz"]
+
     def frames(self, sound: Sound) -> FrameStream:
         return spectrogram(Denoised(sound) if self.settings["denoise"] else sound, **self.settings["stft"])

@@ -20,7 +20,7 @@ def squared_distances(a: np.ndarray, b: np.ndarray, b_norms: np.ndarray | None =
     return np.maximum(distances, 0, out=distances)
 
 
-def _rbf(distances: np.ndarray, gamma: float) -> np.ndarray:
+def rbf(distances: np.ndarray, gamma: float) -> np.ndarray:
     return np.exp(np.maximum(distances * -gamma, -60))  # The floor avoids denormals, which are slow.
 
 
@@ -65,7 +65,7 @@ def _cross_validate(kernel: np.ndarray, activity: np.ndarray, folds: np.ndarray,
 
 
 def _search(
-    score: Callable[[int, int], float], low: int, high: int, step: int, *, rbf: bool
+    score: Callable[[int, int], float], low: int, high: int, step: int, *, is_rbf: bool
 ) -> tuple[int, int]:
     """Exponents of C and gamma: the best of a coarse grid, then uphill through its neighbours."""
     coarse, middle = range(low + step // 2, high + 1, step), (low + high) / 2
@@ -74,10 +74,10 @@ def _search(
         # Easy data ties over much of the grid, whose corners generalise worst.
         return round(score(*point), 9), -((point[0] - middle - 2) ** 2 + (point[1] - middle) ** 2)
 
-    best, previous = max(product(coarse, coarse if rbf else [0]), key=rank), None
+    best, previous = max(product(coarse, coarse if is_rbf else [0]), key=rank), None
     while best != previous:
         c, gamma = (range(max(low, value - 1), min(high, value + 1) + 1) for value in best)
-        previous, best = best, max([best, *product(c, gamma if rbf else [0])], key=rank)
+        previous, best = best, max([best, *product(c, gamma if is_rbf else [0])], key=rank)
     return best
 
 
@@ -96,7 +96,7 @@ def fit_svm(
     base = (squared_distances(features, features) if is_rbf else features @ features.T) / distance_unit
 
     def kernel(values: np.ndarray, log2_gamma: int) -> np.ndarray:
-        return _rbf(values, 2.0**log2_gamma) if is_rbf else values
+        return rbf(values, 2.0**log2_gamma) if is_rbf else values
 
     sample = balanced_sample(activity, settings["search_size"])
     folds = blocked_folds(activity[sample], recording[sample], settings["folds"])
@@ -107,7 +107,9 @@ def fit_svm(
         return _cross_validate(kernel(sample_base, log2_gamma), activity[sample], folds, 2.0**log2_c)
 
     low, high = settings["log2_range"]
-    log2_c, log2_gamma = _search(score, low, high, min(settings["coarse_step"], high - low + 1), rbf=is_rbf)
+    log2_c, log2_gamma = _search(
+        score, low, high, min(settings["coarse_step"], high - low + 1), is_rbf=is_rbf
+    )
     weights, intercepts = _solve(kernel(base, log2_gamma), activity, 2.0**log2_c)
     support = weights.any(axis=1)
     return {
@@ -135,7 +137,7 @@ class Svm:
         scaled = features.astype(np.float32) * self.arrays["input_scale"]
         if self.arrays["is_rbf"]:
             gamma = 2.0 ** int(self.arrays["log2_gamma"])
-            kernel = _rbf(squared_distances(scaled, self.vectors, self.norms), gamma)
+            kernel = rbf(squared_distances(scaled, self.vectors, self.norms), gamma)
         else:
             kernel = scaled @ self.vectors.T
         return kernel @ self.arrays["weights"] + self.arrays["intercepts"]

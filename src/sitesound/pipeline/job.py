@@ -9,7 +9,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import get_args, get_origin
 
-from sitesound.errors import InputError, explain
+from sitesound.errors import NOTE_FORMAT, InputError, explain
 
 ERROR, NOTE = "error: ", "note: "
 
@@ -21,7 +21,7 @@ def run(main: Callable[..., None], arguments: Sequence[str] | None = None) -> No
         kind = get_args(kind)[0] if many else kind
         convert = json.loads if get_origin(kind) is dict else kind
         parser.add_argument(f"--{name}", type=convert, nargs="*" if many else None, required=True)
-    logging.basicConfig(format=f"{NOTE}%(message)s")
+    logging.basicConfig(format=NOTE_FORMAT)
     try:
         main(**vars(parser.parse_args(arguments)))
     except (InputError, OSError) as error:

@@ -1,10 +1,12 @@
-"""The machines of a run, and the files that each is read from."""
+"""The machines and models of a run, and the files that each is read from."""
 
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from sitesound.errors import InputError
 from sitesound.generate.presets import simulated_name
+from sitesound.inputs.recordings import gather
 from sitesound.inputs.sheet import Recording, read_sheet
 from sitesound.names import slug
 from sitesound.pipeline.fingerprint import digest
@@ -55,3 +57,23 @@ def _listed(sheet: str, name: str, rows: list[Recording]) -> Source:
     labels = [str(row.labels) for row in rows if row.labels and row.labels.is_file()]
     channels = [(row.audio, row.channel) for row in rows]
     return Source(name, "recorded", sheet, audio, labels, digest(channels), digest(rows))
+
+
+class Application(NamedTuple):
+    model: str
+    audio: str
+    stem: str
+
+
+def plan_applications(settings: Mapping[str, Any]) -> dict[str, dict[str, Application]]:
+    """For each entry of `apply`, by its slug, the recordings to label by theirs."""
+    planned = {}
+    for name, entry in settings["apply"].items():
+        files, problems = gather(map(Path, entry["audio"]))
+        wanted = (Path(entry["model"]), *files.values())
+        if problems := problems + [f"{path}: no such file" for path in wanted if not path.is_file()]:
+            raise InputError("\n".join(problems))
+        planned[slug(name)] = {
+            slug(stem): Application(entry["model"], str(path), stem) for stem, path in files.items()
+        }
+    return planned

@@ -37,12 +37,6 @@ def denoised_path(folder: Path, recording: int) -> Path:
     return folder / f"recording_{recording}.wav"
 
 
-def listed_audio(table: pd.DataFrame, recording: int) -> AudioFile:
-    """A recording of a window table that has the columns audio and channel."""
-    row = table.iloc[table["recording"].searchsorted(recording)]
-    return AudioFile(Path(row["audio"]), int(row["channel"]) or None)
-
-
 def spectrogram_corpus(table: pd.DataFrame, source: Path, stft: Mapping[str, int]) -> Corpus:
     """`source` is a folder of denoised audio, or a synthetic spectrogram.
 

@@ -1,0 +1,20 @@
+"""Train and test any method of the registry on one machine's audio."""
+
+from pathlib import Path
+from typing import Any
+
+from sitesound.evaluation.corpus import audio_corpus
+from sitesound.evaluation.experiment import evaluate
+from sitesound.methods import METHODS
+from sitesound.pipeline import job
+from sitesound.tables.csv_io import read_frame, write_frame
+
+
+def main(settings: dict[str, Any], method: str, windows: Path, predictions: Path) -> None:
+    method_class = METHODS[method].load()
+    corpus = audio_corpus(read_frame(windows), method_class(settings)).cached()
+    write_frame(predictions, evaluate(method_class, settings, corpus))
+
+
+if __name__ == "__main__":
+    job.run(main)

@@ -1,0 +1,1 @@
+"""From timelines to the files and the report that `sitesound predict` writes."""

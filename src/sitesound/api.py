@@ -1,0 +1,60 @@
+"""The Python interface. docs/python.md shows it in use."""
+
+from collections.abc import Iterable, Mapping
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from sitesound.errors import InputError
+from sitesound.inputs.audio import AudioFile
+from sitesound.methods import DEFAULT_METHOD, METHODS
+from sitesound.models.model import Model
+from sitesound.models.timeline import Span, Timeline
+from sitesound.sound import Samples
+
+__all__ = ["AudioFile", "InputError", "Model", "Samples", "Span", "Timeline", "predict", "train"]
+
+Location = str | PathLike[str]
+Config = Location | Mapping[str, Any] | None
+
+
+def _settings(method: str, config: Config) -> dict[str, Any]:
+    from sitesound.config import load_settings
+
+    if method not in METHODS:
+        raise InputError(f"there is no method '{method}'; choose from {', '.join(METHODS)}")
+    return load_settings(config if config is None or isinstance(config, Mapping) else Path(config))
+
+
+def train(
+    sheet: Location, *, machine: str | None = None, method: str = DEFAULT_METHOD, config: Config = None
+) -> Model:
+    """Learn from a recordings sheet or a folder of class folders. Rows marked test are left out.
+
+    `config` changes the default settings, and is a dictionary or a YAML file.
+    """
+    from sitesound.models.training import train_model, training_rows
+
+    return train_model(training_rows(Path(sheet), machine), method, _settings(method, config))
+
+
+def predict(
+    model: Model | Location,
+    audio: Location | Iterable[Location],
+    folder: Location,
+    *,
+    report: bool = True,
+    channel: int | None = None,
+    jobs: int | None = 1,
+) -> None:
+    """Write timelines, summaries and a report for files and folders. `jobs=None` uses all cores.
+
+    If some inputs fail, the rest are finished, and then one InputError names them all.
+    """
+    from sitesound.activity.batch import Task, label_files
+    from sitesound.inputs.recordings import gather
+
+    task = Task(model if isinstance(model, Model) else Model.load(model), Path(folder), channel, report)
+    files, problems = gather(map(Path, [audio] if isinstance(audio, str | PathLike) else audio))
+    if problems := problems + label_files(task, files, jobs=jobs):
+        raise InputError("\n  ".join([f"{len(problems)} input(s) failed:", *problems]))

@@ -1,0 +1,69 @@
+"""Mean accuracy as one choice at a time changes."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Any, Self
+
+import numpy as np
+
+from sitesound.config import merged
+from sitesound.evaluation.corpus import audio_corpus, seed_masks
+from sitesound.evaluation.experiment import evaluate
+from sitesound.evaluation.scores import mean_accuracy
+from sitesound.evaluation.splits import split_machine
+from sitesound.inputs.check import open_machine
+from sitesound.inputs.sheet import Recording
+from sitesound.methods.base import Method, Prediction, Training
+from sitesound.methods.cluster_histogram import ClusterHistogram
+from sitesound.methods.foreground.method import Foreground
+from sitesound.methods.smoothing import fit_durations, smooth
+
+PAPER, OURS = "cluster_histogram", "foreground"
+_SECTIONS = {"rank": "svd", "clusters": "kmeans", "kernel": "svm"}
+
+
+class SmoothedHistogram(ClusterHistogram):
+    """The paper's method with our smoothing. `smoothing_weight` scales its evidence, and 0 turns it off."""
+
+    def fit(self, training: Training) -> Self:
+        super().fit(training).arrays_ |= fit_durations(training, self.settings["window_s"])
+        return self
+
+    def predict(self, windows: Iterable[np.ndarray]) -> Prediction:
+        activity, confidence, _ = plain = super().predict(windows)
+        if not (weight := self.settings["smoothing_weight"]):
+            return plain
+        # The winner's log-odds over its nearest rival are twice the SVM's margin.
+        lead = np.arctanh(np.clip(2 * confidence - 1, 0, 0.999))[:, None] * 2
+        chances = smooth(weight * lead * np.eye(int(self.arrays_["n_classes"]))[activity], self.arrays_)
+        return Prediction(chances.argmax(axis=1), chances.max(axis=1))
+
+
+def _variants(setting: str, value: Any) -> list[tuple[str, type[Method], dict[str, Any]]]:
+    """The methods that a setting bears on, each with the change to make."""
+    if setting == "without":
+        return [(OURS, Foreground, {} if value == "nothing" else {"foreground": {value: False}})]
+    change = {_SECTIONS[setting]: {setting: value}} if setting in _SECTIONS else {setting: value}
+    paper = (PAPER, SmoothedHistogram if setting == "smoothing_weight" else ClusterHistogram, change)
+    return [paper, (OURS, Foreground, change)] if setting in ("window_s", "train_s") else [paper]
+
+
+def ablate(
+    recordings: Sequence[Recording], setting: str, values: Sequence[Any], base: Mapping[str, Any]
+) -> Iterator[tuple[Any, str, float]]:
+    """Each value, method and mean accuracy. Values that leave too little audio are passed over."""
+    for value in values:
+        for name, method, change in _variants(setting, value):
+            settings = merged(base, change)
+            machine = open_machine(recordings, settings)
+            table = split_machine(machine, train_s=settings["train_s"], seeds=settings["seeds"])
+            for seed, (train, _) in seed_masks(table).items() if setting == "train_s" else []:
+                # A sheet's own split takes no notice of train_s.
+                elapsed_s = ((table["end"] - table["start"]) * train).groupby(table["label"]).cumsum()
+                table.loc[train & (elapsed_s > value + 1e-6), f"seed_{seed}"] = "unused"
+            labels = table["label"].replace("", None)
+            if all(
+                labels[train].nunique() > 1 and labels[test].count()
+                for train, test in seed_masks(table).values()
+            ):
+                corpus = audio_corpus(table, method(settings)).cached()
+                yield value, name, mean_accuracy(evaluate(method, settings, corpus))

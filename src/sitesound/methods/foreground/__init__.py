@@ -1,0 +1,1 @@
+"""Our method. docs/foreground.md explains its parts."""

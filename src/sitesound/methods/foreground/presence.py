@@ -1,0 +1,79 @@
+"""Whether any trained activity is going on at all.
+
+An activity that has a steady spectrum of its own is present while that spectrum is. Any other is present
+while its events come about as often as they did in training.
+"""
+
+import numpy as np
+
+from sitesound.methods.base import Arrays, Training
+from sitesound.methods.folds import balanced_sample, blocked_folds
+from sitesound.methods.smoothing import posteriors
+from sitesound.methods.svm import squared_distances
+
+DB = 10 / np.log(10)
+MAX_SPECTRA, FOLDS = 400, 2
+SUSTAINED_RECALL = 0.8  # Beyond chance, from the background spectrum alone.
+FAINT = 0.25  # An activity with this share of the busiest one's events, or less, is a kind of rest.
+EVENTLESS_DB = 2.0  # A steady sound's patches differ in salience by less than this.
+# How often a clean and a busy background seem to hold events, relative to the activity itself.
+FALSE_EVENTS = np.array([0.01, 0.19])
+# How far a spectrum's shape may stray. One that is also quieter has probably lost the machine.
+SHAPE_DB, QUIET_SHAPE_DB, QUIETER_DB, GONE_DB = 6.0, 2.5, 6.0, 24.0
+SWITCH_COST = 13.0  # In seconds with no event at all. A stretch inside a recording pays it twice.
+STEADY_WEIGHT = 2.0
+
+
+def _nearest(spectra: np.ndarray, known: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The known spectrum of most similar shape, and the RMS difference in dB."""
+    shapes = (rows - rows.mean(axis=1, keepdims=True) for rows in (spectra, known))
+    distances = squared_distances(next(shapes), next(shapes))
+    return distances.argmin(axis=1), DB * np.sqrt(distances.min(axis=1) / spectra.shape[1])
+
+
+def fit_presence(training: Training, salience: np.ndarray, heard: np.ndarray, spectra: np.ndarray) -> Arrays:
+    """From each window's salience, how clearly each activity's events are heard, and its background."""
+    activity, recording = training.activity, training.recording
+    counts = np.bincount(activity)
+    contrast = np.array([np.ptp(np.percentile(salience[activity == c], [5, 95])) for c in range(len(counts))])
+    rates = np.bincount(activity, heard[np.arange(len(activity)), activity]) / counts
+    kept = balanced_sample(activity, MAX_SPECTRA)
+    spectra, activity = spectra[kept], activity[kept]
+    folds = blocked_folds(activity, recording[kept], FOLDS)
+    right, strayed = np.zeros(len(kept)), np.zeros(len(kept))
+    for held in (folds == fold for fold in np.unique(folds)):
+        if not held.all():
+            nearest, strayed[held] = _nearest(spectra[held], spectra[~held])
+            right[held] = activity[~held][nearest] == activity[held]
+    recalls, chance = np.bincount(activity, right) / np.bincount(activity), 1 / len(counts)
+    distinct = recalls - chance >= SUSTAINED_RECALL * (1 - chance)
+    sustained = distinct | (DB * contrast < EVENTLESS_DB) | (rates <= FAINT * rates.max())
+    return {
+        "event_rates": np.where(sustained, 0, rates),
+        "known_spectra": spectra,
+        "usual_stray_db": np.percentile(strayed, 90),
+    }
+
+
+def _familiarity(arrays: Arrays, spectra: np.ndarray) -> np.ndarray:
+    """From 1, for a background spectrum heard in training, through 0 at the limit, to -1."""
+    nearest, stray_db = _nearest(spectra, arrays["known_spectra"])
+    drop_db = DB * (arrays["known_spectra"][nearest] - spectra).mean(axis=1)
+    limit_db = np.hypot(np.where(drop_db > QUIETER_DB, QUIET_SHAPE_DB, SHAPE_DB), arrays["usual_stray_db"])
+    return np.where(drop_db > GONE_DB, -1, np.clip(4 * (1 - stray_db / limit_db), -1, 1))
+
+
+def absence(
+    arrays: Arrays, spectra: np.ndarray, heard: np.ndarray, activity: np.ndarray, window_s: float
+) -> np.ndarray:
+    """The probability that each window lies in a long stretch with no sign of the `activity` given to it."""
+    rates = arrays["event_rates"][activity]
+    ratio = heard[np.arange(len(activity)), activity] / np.maximum(rates, 1e-9)
+    # The log-likelihood ratio of a Poisson count, for each kind of background against the activity.
+    by_events = 1 - FALSE_EVENTS + np.outer(ratio, np.log(FALSE_EVENTS))
+    by_spectrum = -STEADY_WEIGHT * _familiarity(arrays, spectra)[:, None]
+    against = np.where(rates[:, None] > 0, by_events, by_spectrum) * min(window_s, 1)
+    switch, n_states = np.exp(-SWITCH_COST), 1 + len(FALSE_EVENTS)
+    transitions = switch + np.eye(n_states) * (1 - n_states * switch)
+    start = np.array([1, *np.full(len(FALSE_EVENTS), switch**0.7)])
+    return 1 - posteriors(np.pad(against, ((0, 0), (1, 0))), transitions, start)[:, 0]

@@ -1,0 +1,36 @@
+"""Turn a method's confidence into the chance that its label is right (Platt's scaling)."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+LOGIT_LIMIT = 7
+# Neighbouring windows err together, so about this many count as one observation.
+WINDOWS_PER_OBSERVATION = 5
+UNCHANGED = (1.0, 0.0)
+
+
+def _logit(confidence: np.ndarray) -> np.ndarray:
+    with np.errstate(divide="ignore"):
+        return np.clip(np.log(confidence) - np.log1p(-np.minimum(confidence, 1)), -LOGIT_LIMIT, LOGIT_LIMIT)
+
+
+def calibrated(confidence: np.ndarray, calibration: Sequence[float]) -> np.ndarray:
+    slope, intercept = calibration
+    return 1 / (1 + np.exp(-slope * _logit(confidence) - intercept))
+
+
+def fit_calibration(confidence: np.ndarray, right: np.ndarray) -> tuple[float, float]:
+    """The slope and intercept, from held-out predictions."""
+    from scipy.optimize import minimize
+
+    # As Platt advises, a run without errors must not teach that errors are impossible.
+    target = np.where(right, 1 - 1 / (right.sum() / WINDOWS_PER_OBSERVATION + 2), 0)
+
+    def loss(calibration: np.ndarray) -> float:
+        chance = np.clip(calibrated(confidence, calibration.tolist()), 1e-9, 1 - 1e-9)
+        misfit = -np.sum(target * np.log(chance) + (1 - target) * np.log1p(-chance))
+        return float(misfit / WINDOWS_PER_OBSERVATION + np.square(calibration - UNCHANGED).sum())
+
+    slope, intercept = minimize(loss, UNCHANGED, bounds=[(0.05, 5), (-10, 10)]).x
+    return float(slope), float(intercept)

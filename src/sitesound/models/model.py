@@ -1,0 +1,66 @@
+"""A trained method with its classes, ready to label recordings."""
+
+import logging
+from dataclasses import dataclass, fields
+from os import PathLike
+from pathlib import Path
+from typing import Any, Self
+
+import numpy as np
+
+from sitesound.dsp.framing import cut_windows
+from sitesound.errors import InputError
+from sitesound.inputs.audio import AudioFile
+from sitesound.inputs.windows import window_edges
+from sitesound.methods import METHODS
+from sitesound.methods.base import NO_ACTIVITY, Arrays, Method
+from sitesound.models.archive import read_archive, write_archive
+from sitesound.models.calibration import calibrated
+from sitesound.models.silence import Metered, Progress, silenced
+from sitesound.models.timeline import Timeline
+from sitesound.sound import Sound
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class Model:
+    method: str
+    machine: str
+    classes: list[str]
+    settings: dict[str, Any]
+    rate_hz: int  # The lowest among the training recordings.
+    calibration: list[float]
+    validation: list[dict[str, Any]]  # For each activity: accuracy, ci_low, ci_high and n_windows.
+    arrays: Arrays
+
+    def save(self, path: str | PathLike[str]) -> None:
+        description = {field.name: getattr(self, field.name) for field in fields(self)}
+        write_archive(Path(path), description, description.pop("arrays"))
+
+    @classmethod
+    def load(cls, path: str | PathLike[str]) -> Self:
+        description, arrays = read_archive(Path(path))
+        if description["method"] not in METHODS:
+            raise InputError(f"{path}: its method '{description['method']}' needs a newer sitesound")
+        return cls(**description, arrays=arrays)
+
+    def fitted_method(self) -> Method:
+        method = METHODS[self.method].load()(self.settings)
+        method.arrays_ = self.arrays
+        return method
+
+    def predict(self, audio: Sound | str | PathLike[str], *, progress: Progress | None = None) -> Timeline:
+        """Label a file or a sound, in a stream. `progress` is called with the seconds of each block read."""
+        sound, method = audio if isinstance(audio, Sound) else AudioFile(Path(audio)), self.fitted_method()
+        if sound.rate < min(self.rate_hz, method.full_band_rate_hz()):
+            log.warning(
+                f"{getattr(sound, 'path', 'the audio')}: at {sound.rate} Hz it lacks frequencies that the "
+                f"model learned from at {self.rate_hz} Hz; for reliable labels, train with audio at its rate"
+            )
+        edges_s = window_edges(sound.duration_s, self.settings["window_s"])
+        metered = Metered(sound, edges_s, progress)
+        prediction = method.predict(cut_windows(method.frames_within(metered, self.rate_hz), edges_s))
+        activity, confidence, _ = silenced(prediction, metered.silent, edges_s)
+        confidence = np.where(activity == NO_ACTIVITY, confidence, calibrated(confidence, self.calibration))
+        return Timeline(self.classes, edges_s, activity, confidence)

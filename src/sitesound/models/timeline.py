@@ -1,0 +1,42 @@
+"""What a model says about one recording."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from sitesound.names import UNKNOWN
+
+
+class Span(NamedTuple):
+    start: float
+    end: float
+    label: str
+    confidence: float
+
+
+@dataclass(frozen=True)
+class Timeline:
+    """Windows that cover a recording without gaps. An `activity` indexes `labels`, so -1 is unknown."""
+
+    classes: list[str]
+    edges_s: np.ndarray
+    activity: np.ndarray
+    confidence: np.ndarray
+    at_onsets: bool = False  # Each window is then an event of its own, such as one blow of a hammer.
+
+    @property
+    def labels(self) -> list[str]:
+        return [*self.classes, UNKNOWN]
+
+    @property
+    def duration_s(self) -> float:
+        return float(self.edges_s[-1])
+
+    def spans(self) -> list[Span]:
+        """Unbroken stretches of one label, each with its mean confidence."""
+        firsts = np.flatnonzero(self.at_onsets | (np.diff(self.activity, prepend=-2) != 0))
+        confidence = np.add.reduceat(self.confidence, firsts) / np.diff(firsts, append=len(self.activity))
+        edges, names = [*self.edges_s[firsts].tolist(), self.duration_s], self.labels
+        labels = [names[index] for index in self.activity[firsts]]
+        return list(map(Span, edges, edges[1:], labels, confidence.tolist()))

@@ -1,0 +1,87 @@
+ABLATED = [name for name, values in SETTINGS["ablations"].items() if values and name != "seeds"]
+
+
+rule ablate:
+    input:
+        sheet=lambda wildcards: ancient(source(wildcards).sheet),
+        checked=WINDOWS,
+    output:
+        f"{STAGE}/ablations/{{setting}}.csv",
+    log:
+        f"{LOGS}/{{machine}}/ablate_{{setting}}.log",
+    conda:
+        ENVIRONMENT
+    params:
+        settings=lambda wildcards: settings(
+            *LABEL_KEYS,
+            "train_s",
+            *METHODS["cluster_histogram"].sections,
+            *METHODS["foreground"].sections,
+            seeds=SETTINGS["ablations"]["seeds"],
+            values=SETTINGS["ablations"][wildcards.setting],
+        )(wildcards),
+        name=lambda wildcards: source(wildcards).name,
+        code=code("ablate"),
+    shell:
+        "script ablate --settings {params.settings:q} --sheet {input.sheet:q} --machine={params.name:q} "
+        "--setting {wildcards.setting:q} --output {output:q} 2> {log:q}"
+
+
+rule plot_ablations:
+    input:
+        parts=expand(rules.ablate.output, setting=ABLATED, machine=AUDIO_MACHINES),
+    output:
+        accuracy=f"{RESULTS}/tables/ablations.csv",
+        table=table("ablations", ["md", "tex"]),
+        figure=figure("ablations", "ablations", "Figures", figure="Ablations"),
+    log:
+        f"{LOGS}/plot_ablations.log",
+    conda:
+        ENVIRONMENT
+    params:
+        origin=origin_caption(AUDIO_MACHINES),
+        code=code("plot_ablations"),
+    shell:
+        "script plot_ablations --origin {params.origin:q} --parts {input.parts:q} "
+        "--accuracy {output.accuracy:q} --table {output.table:q} --figure {output.figure:q} 2> {log:q}"
+
+
+rule calibrate:
+    input:
+        windows=WINDOWS,
+    output:
+        f"{STAGE}/calibration.csv",
+    log:
+        f"{LOGS}/{{machine}}/calibrate.log",
+    conda:
+        ENVIRONMENT
+    params:
+        settings=settings("seeds", "folds", *METHODS["foreground"].sections),
+        code=code("calibrate", METHODS["foreground"].module),
+    shell:
+        "script calibrate --settings {params.settings:q} --method foreground --windows {input.windows:q} "
+        "--output {output:q} 2> {log:q}"
+
+
+rule calibration:
+    input:
+        parts=expand(rules.calibrate.output, machine=AUDIO_MACHINES),
+    output:
+        table=f"{RESULTS}/tables/calibration.csv",
+        figure=figure("calibration", "calibration", "Figures", figure="Calibration"),
+    log:
+        f"{LOGS}/calibration.log",
+    conda:
+        ENVIRONMENT
+    params:
+        origin=origin_caption(AUDIO_MACHINES),
+        code=code("plot_calibration"),
+    shell:
+        "script plot_calibration --origin {params.origin:q} --parts {input.parts:q} "
+        "--table {output.table:q} --figure {output.figure:q} 2> {log:q}"
+
+
+rule ablations:
+    input:
+        rules.plot_ablations.output,
+        rules.calibration.output,

@@ -1,0 +1,43 @@
+ACTIVITY = f"{RESULTS}/activity/{{model}}"
+
+
+def application(wildcards):
+    return APPLICATIONS[wildcards.model][wildcards.recording]
+
+
+rule predict:
+    """Its timeline and label track are not declared: Snakemake would delete them even once corrected."""
+    input:
+        model=lambda wildcards: application(wildcards).model,
+        audio=lambda wildcards: application(wildcards).audio,
+    output:
+        summary=f"{ACTIVITY}/{{recording}}/summary.csv",
+        page=f"{ACTIVITY}/{{recording}}/report.html",
+    log:
+        f"{LOGS}/predict/{{model}}/{{recording}}.log",
+    conda:
+        ENVIRONMENT
+    params:
+        stem=lambda wildcards: application(wildcards).stem,
+        folder=subpath(output.summary, parent=True),
+        code=code("predict", *(entry.module for entry in METHODS.values())),
+    shell:
+        "script predict --model={input.model:q} --audio={input.audio:q} --stem={params.stem:q} "
+        "--folder {params.folder:q} > {log:q} 2>&1"
+
+
+rule join_summaries:
+    input:
+        parts=lambda wildcards: expand(
+            rules.predict.output.summary, model=wildcards.model, recording=APPLICATIONS[wildcards.model]
+        ),
+    output:
+        f"{ACTIVITY}/summary.csv",
+    log:
+        f"{LOGS}/predict/{{model}}.log",
+    conda:
+        ENVIRONMENT
+    params:
+        code=code("join_tables"),
+    shell:
+        "script join_tables --parts {input.parts:q} --output {output:q} 2> {log:q}"

@@ -1,0 +1,19 @@
+rule evaluate:
+    """Every method but the paper's three, whose stages have rules of their own."""
+    input:
+        windows=WINDOWS,
+        audio=lambda wildcards: source(wildcards).audio,
+    output:
+        predictions=f"{STAGE}/predictions/{{method}}.csv",
+    log:
+        f"{LOGS}/{{machine}}/{{method}}.log",
+    wildcard_constraints:
+        method=one_of(name for name in METHODS if name not in STAGED_METHODS),
+    conda:
+        ENVIRONMENT
+    params:
+        settings=method_settings(),
+        code=lambda wildcards: code("evaluate", METHODS[wildcards.method].module),
+    shell:
+        "script evaluate --settings {params.settings:q} --method {wildcards.method:q} "
+        "--windows {input.windows:q} --predictions {output.predictions:q} 2> {log:q}"
