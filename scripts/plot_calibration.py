@@ -13,7 +13,8 @@ from sitesound.tables.csv_io import read_frame, write_frame
 
 def main(origin: str, parts: list[Path], table: Path, figure: list[Path]) -> None:
     bins = reliability(pd.concat(map(read_frame, parts)))
-    title = f"Calibration of foreground on test audio: mean error {100 * calibration_error(bins):.1f} points. {origin}"
+    error = f"mean error {100 * calibration_error(bins):.1f} points"
+    title = f"Calibration of foreground on test audio: {error}. {origin}"
     save(reliability_chart(title, bins), figure)
     write_frame(table, bins, decimals=4)
 

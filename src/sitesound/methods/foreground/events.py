@@ -36,7 +36,7 @@ def fit_events(patches: np.ndarray, activity: np.ndarray, settings: Mapping[str,
     counts = np.bincount(activity)
     salient = _salient(patches, activity) if settings["background_class"] else np.ones(len(patches))
     targets = np.column_stack([np.eye(len(counts))[activity] * salient[:, None], 1 - salient])
-    network = fit_network(
+    return fit_network(
         patches[:, : len(group)],
         targets.astype(np.float32),
         chances=1 / (len(counts) * counts[activity]),
@@ -44,12 +44,10 @@ def fit_events(patches: np.ndarray, activity: np.ndarray, settings: Mapping[str,
         steps=int(np.clip(STEPS_PER_ROOT_PATCH * np.sqrt(len(patches)), *STEP_RANGE)),
         seed=seed,
     )
-    quiet = np.bincount(activity, 1 - salient) / counts + 1e-3
-    return network | {"background_shares": (quiet / quiet.sum()).astype(np.float32)}
 
 
 def judge_patches(arrays: Arrays, patches: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Of shape (patches, activities): log-likelihoods, and how clearly each activity's event is heard."""
     chances = probabilities(arrays, patches[:, : len(arrays["hidden_weights"])])
     events, background = chances[:, :-1], chances[:, -1:]
-    return np.log(events + background * arrays["background_shares"] + DOUBT), np.square(events)
+    return np.log(events + background / events.shape[1] + DOUBT), np.square(events)

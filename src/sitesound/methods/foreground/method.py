@@ -17,7 +17,8 @@ from sitesound.methods.smoothing import fit_durations, smooth
 from sitesound.sound import Sound
 
 # Neighbouring patches and windows repeat one another, so their evidence counts for less than its sum.
-EVENT_WEIGHT_PER_S, SUMMARY_WEIGHT = 2.6, 0.3
+# In a whole clip, the summary has more to go on than the mean of the patches, whose weight stops at 1 s.
+EVENT_WEIGHT_PER_S, SUMMARY_WEIGHT_PER_S = 2.6, 0.3
 WINDOWS_PER_BATCH = 64
 SILENT_LEVEL = np.log(3e-11)  # A little over the dither of 16-bit audio.
 
@@ -57,11 +58,13 @@ class Foreground(Method):
         """With a row a window: log-likelihoods, how clearly events are heard, and the background spectrum."""
         parts, rows = self.settings["foreground"], []
         event_weight = parts["events"] * EVENT_WEIGHT_PER_S * min(self.settings["window_s"], 1)
+        summary_weight = parts["summary"] * SUMMARY_WEIGHT_PER_S * self.settings["window_s"]
         for patches, starts in _batches(windows):
             events, heard = judge_patches(self.arrays_, patches)
             summary = judge_windows(self.arrays_, summarise(patches, starts, parts))
-            evidence = event_weight * _means(events, starts) + parts["summary"] * SUMMARY_WEIGHT * summary
-            evidence[_means(patches[:, features.GROUPS["level"]], starts).max(axis=1) < SILENT_LEVEL] = 0
+            evidence = event_weight * _means(events, starts) + summary_weight * summary
+            loudest = np.maximum.reduceat(patches[:, features.GROUPS["level"]].max(axis=1), starts)
+            evidence[loudest < SILENT_LEVEL] = 0
             spectra = _means(patches[:, features.GROUPS["background"]], starts)
             rows.append((evidence, _means(heard, starts), spectra))
         return [np.concatenate(column) for column in zip(*rows, strict=True)]

@@ -1,0 +1,66 @@
+"""The lecture's features of a frame, and their summary over time."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from sitesound.dsp.framing import FrameStream, frame_blocks
+from sitesound.dsp.mel import cosines, mel_filters
+from sitesound.dsp.stft import Fourier, hann
+from sitesound.sound import Sound
+
+MEL_BANDS, SPECTRUM_BANDS, N_MFCC = 64, 12, 20
+LOWEST_POWER = 1e-10
+
+
+def zero_crossing_rate(frames: np.ndarray) -> np.ndarray:
+    """Changes of sign per sample. Zero counts as positive."""
+    negative = frames < 0
+    return np.count_nonzero(negative[:, 1:] != negative[:, :-1], axis=1) / frames.shape[1]
+
+
+def spectral_centroid(magnitudes: np.ndarray, frequencies_hz: np.ndarray) -> np.ndarray:
+    """The mean frequency, weighted by magnitude. It is 0 in silence."""
+    return magnitudes @ frequencies_hz / np.maximum(magnitudes.sum(axis=1), 1e-30)
+
+
+def _decibels(power: np.ndarray) -> np.ndarray:
+    return 10 * np.log10(np.maximum(power, LOWEST_POWER))
+
+
+def descriptors(
+    sound: Sound, names: Sequence[str], *, rate_hz: int, window_samples: int, hop_samples: int
+) -> FrameStream:
+    """Frames with the columns of each name in turn: zcr, centroid (Hz), bands (dB) or mfcc."""
+    frequencies = np.fft.rfftfreq(window_samples, 1 / rate_hz).astype(np.float32)
+    mel, bands = (
+        mel_filters(frequencies, bands=count, low_hz=0, top_hz=rate_hz / 2) for count in (MEL_BANDS, SPECTRUM_BANDS)
+    )
+    fourier, cepstrum = Fourier(hann(window_samples), window_samples), cosines(MEL_BANDS)[:, :N_MFCC]
+
+    def describe(frames: np.ndarray) -> np.ndarray:
+        magnitudes = np.abs(fourier(frames))
+        power = np.square(magnitudes)
+        features = {
+            "zcr": lambda: zero_crossing_rate(frames),
+            "centroid": lambda: spectral_centroid(magnitudes, frequencies),
+            "bands": lambda: _decibels(power @ bands),
+            "mfcc": lambda: _decibels(power @ mel) @ cepstrum,
+        }
+        return np.column_stack([features[name]() for name in names]).astype(np.float32)
+
+    def blocks() -> Iterator[np.ndarray]:
+        samples = sound.blocks_at(rate_hz)
+        return map(describe, frame_blocks(samples, length=window_samples, hop=hop_samples, lead=window_samples // 2))
+
+    return FrameStream(blocks(), rate_hz / hop_samples)
+
+
+def summarise(frames: np.ndarray, statistics: Sequence[str]) -> np.ndarray:
+    """One vector for frames of shape (time, features): mean, variance, delta_mean or delta_variance of each."""
+    deltas = np.diff(frames, axis=0) if len(frames) > 1 else np.zeros_like(frames)
+    parts = []
+    for name in statistics:
+        values = deltas if name.startswith("delta") else frames
+        parts.append(values.mean(axis=0) if name.endswith("mean") else values.var(axis=0))
+    return np.concatenate(parts)
