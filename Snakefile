@@ -16,9 +16,11 @@ include: "workflow/rules/check.smk"
 include: "workflow/rules/paper.smk"
 include: "workflow/rules/baselines.smk"
 include: "workflow/rules/methods.smk"
+include: "workflow/rules/clips.smk"
 include: "workflow/rules/tables.smk"
 include: "workflow/rules/figures.smk"
 include: "workflow/rules/ablations.smk"
+include: "workflow/rules/lecture.smk"
 include: "workflow/rules/apply.smk"
 
 

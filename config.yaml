@@ -7,8 +7,10 @@ fetch: {source: null, commit: null}
 utah: {machines: {}}
 mixtures: {tasks: {}, background: [], seed: 0}
 apply: {}  # For instance {digger: {model: digger.model, audio: [monday, tuesday.wav]}}.
+crossval: false  # True scores whole clips by cross-validation, as `sitesound crossval` does.
+lecture: {clips: null, hits: null, track: null}  # For `./run lecture`; null is generated.
 results: results
-methods: [svm_only, svm_filtered, cluster_histogram, foreground]
+methods: [svm_only, svm_filtered, cluster_histogram, knn, foreground]
 seeds: [0, 1, 2, 3, 4]
 
 activities: {}  # For instance {major: [digging, loading], minor: [swinging]}.
@@ -37,6 +39,19 @@ svm:
   train_size: 4000
 frame_svm:
   train_frames: 2000  # Ours.
+
+knn:
+  rate_hz: 44100
+  window_samples: 2048
+  hop_samples: 1024
+  features: [zcr, centroid, bands, mfcc]
+  statistics: [mean, variance, delta_mean, delta_variance]
+  range_db: 25  # Frames further below a window's loudest are left out. Ours, like the next.
+  scaling: separation
+  distance: manhattan
+  p: 2  # For the distance minkowski.
+  k: [1, 3, 5, 7, 9, 15, 21]
+  folds: 5
 
 # The parts of our method. The ablations turn them off one at a time.
 foreground:

@@ -17,7 +17,7 @@ def main(
 ) -> None:
     results = pd.concat(map(read_frame, scores), ignore_index=True)
     note = origin_note(results["origin"])
-    caption = f"Accuracy in percent: each activity's recall on test windows, averaged over seeds. {note}"
+    caption = f"Accuracy in percent: each activity's recall on held-out audio. {note}"
     write_table(ours, table1(results), caption)
     write_table(quoted, table1(published(), decimals=2), CAPTION)
     write_table(

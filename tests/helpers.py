@@ -85,3 +85,9 @@ def planned(folder, *arguments, root=ROOT):
     output = workflow(folder, "--dry-run", *arguments, root=root).stdout
     jobs = {rule: int(count) for rule, count in re.findall(r"^(\w+) +(\d+)$", output, re.MULTILINE)}
     return {rule: count for rule, count in jobs.items() if rule not in ("all", "total")}
+
+
+def labels_at(rows, times):
+    """The label that a timeline's rows give each time."""
+    ends = [float(row["end"]) for row in rows]
+    return np.array([row["label"] for row in rows])[np.searchsorted(ends, times, side="right")]

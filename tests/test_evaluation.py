@@ -36,7 +36,7 @@ def test_test_labels_and_other_test_audio_change_no_prediction(name):
     truth = alternating(count=4)
     sounds = [Samples(beeping(truth, seed), RATE) for seed in (0, 1)]
     honest = predictions(name, sounds, [truth, truth])
-    assert honest["confidence"].nunique() > 1
+    assert len(honest[["predicted", "confidence"]].drop_duplicates()) > 1
     assert name.startswith("svm") or mean_accuracy(honest) > 0.9
     wrong = [(0, 5.5, "swing"), (9, 20, "never seen"), (20, 32, "dig")]
     stranger = Samples(50 * beeping([(0, 10, "load")]), RATE)

@@ -114,3 +114,19 @@ def test_bad_machines_are_named_and_the_good_one_finishes(tmp_path):
     assert len(read_rows(tmp_path / "results/stages/good/scores.csv")) == 6
     written = {path.parts[-2] for path in (tmp_path / "results").rglob("*.*") if path.suffix != ".log"}
     assert written == {"good", "denoised", "predictions"}
+
+
+def test_ablations_and_calibration(run_copy):
+    values = "denoise: [false], rank: [], clusters: [], kernel: [], window_s: [2, 60], train_s: [4]"
+    ablations = f"ablations={{seeds: [0], {values}, smoothing_weight: [1], without: [smoothing]}}"
+    workflow(run_copy, "ablations", *CONFIG, ablations)
+    table = pd.read_csv(run_copy / "results/tables/ablations.csv")
+    assert table[["setting", "value"]].drop_duplicates().to_numpy().tolist() == [
+        ["denoise", "off"],
+        ["window_s", "2"],
+        ["train_s", "4"],
+        ["smoothing_weight", "1"],
+        ["without", "smoothing"],
+    ]
+    assert table["accuracy"].min() > 0.8 and set(table["machines"]) == {2}
+    assert pd.read_csv(run_copy / "results/tables/calibration.csv")["n_windows"].sum() == 48

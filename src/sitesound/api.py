@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from sitesound.errors import InputError
 from sitesound.inputs.audio import AudioFile
@@ -12,7 +12,10 @@ from sitesound.models.model import Model
 from sitesound.models.timeline import Span, Timeline
 from sitesound.sound import Samples
 
-__all__ = ["AudioFile", "InputError", "Model", "Samples", "Span", "Timeline", "predict", "train"]
+if TYPE_CHECKING:
+    import pandas as pd
+
+__all__ = ["AudioFile", "InputError", "Model", "Samples", "Span", "Timeline", "crossval", "predict", "train"]
 
 Location = str | PathLike[str]
 Config = Location | Mapping[str, Any] | None
@@ -44,6 +47,7 @@ def predict(
     folder: Location,
     *,
     report: bool = True,
+    onsets: bool = False,
     channel: int | None = None,
     jobs: int | None = 1,
 ) -> None:
@@ -54,7 +58,19 @@ def predict(
     from sitesound.activity.batch import Task, label_files
     from sitesound.inputs.recordings import gather
 
-    task = Task(model if isinstance(model, Model) else Model.load(model), Path(folder), channel, report)
+    task = Task(
+        model if isinstance(model, Model) else Model.load(model), Path(folder), channel, report, onsets
+    )
     files, problems = gather(map(Path, [audio] if isinstance(audio, str | PathLike) else audio))
-    if problems := problems + label_files(task, files, jobs=jobs):
+    if problems := label_files(task, files, jobs=jobs, skipped=problems):
         raise InputError("\n  ".join([f"{len(problems)} input(s) failed:", *problems]))
+
+
+def crossval(
+    sheet: Location, *, machine: str | None = None, method: str = DEFAULT_METHOD, config: Config = None
+) -> "pd.DataFrame":
+    """Predict each clip from the other folds. The columns include audio, label, predicted and fold."""
+    from sitesound.evaluation.clips import classify_clips
+    from sitesound.inputs.sheet import read_sheet
+
+    return classify_clips(read_sheet(Path(sheet)).one_machine(machine), method, _settings(method, config))

@@ -73,6 +73,7 @@ def train(sheet: Path, machine: str | None, method: str, output: Path, config: P
 @click.argument("audio", type=PATH, nargs=-1, required=True)
 @FOLDER
 @click.option("--report/--no-report", default=True, help="Whether to write report.html.")
+@click.option("--onsets", is_flag=True, help="Label each onset, such as a hammer blow, and not each window.")
 @CHANNEL
 @click.option("--jobs", type=click.IntRange(1), help="Files to label at once.  [default: one a core]")
 def predict(model: Path, audio: tuple[Path, ...], output: Path, **options: Any) -> None:
@@ -81,6 +82,35 @@ def predict(model: Path, audio: tuple[Path, ...], output: Path, **options: Any) 
 
     api.predict(model, audio, output, **options)
     click.echo(f"Wrote {output / ('report.html' if options['report'] else 'summary.csv')}")
+
+
+@main.command()
+@click.argument("sheet", type=PATH)
+@MACHINE
+@METHOD
+@click.option("--folds", type=click.IntRange(2), help="How many, where the sheet gives none.  [default: 5]")
+@FOLDER
+@CONFIG
+def crossval(
+    sheet: Path, machine: str | None, method: str, folds: int | None, output: Path, config: Path | None
+) -> None:
+    """Cross-validate a method on clips, with one prediction for each."""
+    from sitesound import api
+    from sitesound.config import load_settings
+    from sitesound.evaluation.scores import recalls
+    from sitesound.files import check_writable, refuse_overwrite
+    from sitesound.tables.clips import CLIP_FILES, write_clip_results
+    from sitesound.tables.console import accuracy_lines
+
+    refuse_overwrite([output / name for name in CLIP_FILES], [sheet])
+    settings = load_settings(config) | ({"folds": folds} if folds else {})
+    check_writable(output)
+    predictions = api.crossval(sheet, machine=machine, method=method, config=settings)
+    write_clip_results(output, method, predictions)
+    right = predictions["label"] == predictions["predicted"]
+    click.echo(f"Accuracy of {method}: {right.mean():.1%} ({right.sum()} of {len(right)} clips)")
+    click.echo(accuracy_lines(recalls(predictions).to_dict("records"), "clips"))
+    click.echo(f"Wrote {', '.join(CLIP_FILES)} in {output}")
 
 
 @main.command()

@@ -120,6 +120,10 @@ def _contradictions(settings: Settings) -> Iterator[str]:
     stft = settings["stft"]
     if not stft["hop_samples"] <= stft["window_samples"] <= stft["dft_samples"]:
         yield "stft: needs hop_samples <= window_samples <= dft_samples"
+    if settings["knn"]["hop_samples"] > settings["knn"]["window_samples"]:
+        yield "knn: needs hop_samples <= window_samples"
+    if settings["knn"]["p"] != 2 and settings["knn"]["distance"] != "minkowski":
+        yield "knn.p: counts only with distance: minkowski"
     if settings["svd"]["rank"] > stft["dft_samples"] // 2 + 1:
         yield f"svd.rank: {settings['svd']['rank']} is more than the spectrogram has bins"
     for section, key in (
@@ -136,6 +140,8 @@ def _contradictions(settings: Settings) -> Iterator[str]:
         yield "give either recordings or dataset, not both"
     if dataset and not settings["fetch"]["source"]:
         yield f"dataset: load its settings with --configfile workflow/configs/{dataset}.yaml"
+    if settings["crossval"] and not (dataset or settings["recordings"]):
+        yield "crossval: needs clips; name their sheet or folder under recordings"
     owners: dict[str, str] = {}
     for activity, names in settings["activities"].items():
         for name in (activity, *names):

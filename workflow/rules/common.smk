@@ -11,7 +11,7 @@ from sitesound.methods import METHODS
 from sitesound.names import slug
 from sitesound.pipeline.fingerprint import fingerprint
 from sitesound.pipeline.job import messages
-from sitesound.pipeline.plan import SYNTHETIC, plan_applications, plan_machines
+from sitesound.pipeline.plan import ESC10, SYNTHETIC, listed_files, plan_applications, plan_machines
 from sitesound.tables.origins import origin_note
 
 try:
@@ -97,7 +97,8 @@ def scored_machines():
 
 
 def machine_predictions(wildcards):
-    return [f"{STAGE}/predictions/{method}.csv" for method in machine_methods(wildcards.machine)]
+    folder = "clips" if SETTINGS["crossval"] else "predictions"
+    return [f"{STAGE}/{folder}/{method}.csv" for method in machine_methods(wildcards.machine)]
 
 
 def origin_caption(machines):
@@ -123,6 +124,8 @@ def default_targets():
     if APPLICATIONS:
         return expand(rules.join_summaries.output, model=APPLICATIONS)
     targets = [*rules.tables.output, *rules.plot_accuracy.output]
+    if SETTINGS["crossval"]:
+        return [*map(str, targets), *expand(list(map(str, rules.plot_confusion.output)), machine=MACHINES)]
     per_machine = list(rules.plot_predictions.output)
     if AUDIO_MACHINES:
         targets += rules.plot_denoising.output

@@ -46,3 +46,20 @@ rule mix:
     shell:
         "script mix --settings {params.settings:q} --repository {input.repository:q} "
         "--folder {output.folder:q} --sheet {output.sheet:q} 2> {log:q}"
+
+
+rule list_esc10:
+    input:
+        repository=rules.fetch.output.folder,
+    output:
+        sheet=f"{RESULTS}/data/esc10/recordings.csv",
+    log:
+        f"{LOGS}/list_esc10.log",
+    conda:
+        ENVIRONMENT
+    params:
+        name=ESC10,
+        code=code("list_esc10"),
+    shell:
+        "script list_esc10 --repository {input.repository:q} --machine {params.name:q} "
+        "--sheet {output.sheet:q} 2> {log:q}"

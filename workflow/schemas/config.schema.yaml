@@ -11,8 +11,17 @@ properties:
       additionalProperties: false
       required: [model, audio]
       properties: {model: {type: string}, audio: {type: array, items: {type: string}, minItems: 1}}
+  crossval: {type: boolean, description: Whether to score whole clips by cross-validation.}
+  lecture:
+    description: Folders of class folders for the lecture's figures, and a track to transcribe.
+    type: object
+    additionalProperties: false
+    properties:
+      clips: &path {type: [string, "null"], minLength: 1}
+      hits: *path
+      track: *path
   results: {type: string, minLength: 1, pattern: "^[^{}]*$", description: The folder that the run writes to.}
-  dataset: {enum: [null, utah, mixtures], description: A public data set to run on.}
+  dataset: {enum: [null, utah, mixtures, esc10], description: A public data set to run on.}
   fetch:
     description: A git repository's address, a local clone or a plain folder, and the commit to take.
     type: object
@@ -103,6 +112,26 @@ properties:
     additionalProperties: false
     properties:
       train_frames: *size
+  knn:
+    description: The lecture's features, their summary and scaling, the distance, and the values of K to try.
+    type: object
+    additionalProperties: false
+    properties:
+      rate_hz: *rate
+      window_samples: *samples
+      hop_samples: *samples
+      features: {type: array, items: {enum: [zcr, centroid, bands, mfcc]}, minItems: 1, uniqueItems: true}
+      statistics:
+        type: array
+        items: {enum: [mean, variance, delta_mean, delta_variance]}
+        minItems: 1
+        uniqueItems: true
+      range_db: {type: number, minimum: 0}
+      scaling: {enum: [range, standard, separation]}
+      distance: {enum: [manhattan, euclidean, minkowski, chebyshev, cosine]}
+      p: {type: number, exclusiveMinimum: 0, maximum: 100}
+      k: {type: array, items: *count, minItems: 1, uniqueItems: true}
+      folds: *folds
   foreground:
     description: Which parts of the foreground method are used.
     type: object

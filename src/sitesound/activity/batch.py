@@ -3,7 +3,7 @@
 import logging
 import multiprocessing
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from concurrent.futures import ProcessPoolExecutor, wait
 from concurrent.futures.process import BrokenProcessPool
 from dataclasses import dataclass
@@ -35,6 +35,7 @@ class Task:
     folder: Path
     channel: int | None = None
     report: bool = True
+    onsets: bool = False
 
     def label(self, stem: str, path: Path, progress: Progress) -> Labelled | str:
         """The result, or what went wrong. `progress` gets shares of the file's size."""
@@ -42,7 +43,9 @@ class Task:
             refuse_corrected(self.folder, stem)
             audio, pictures = AudioFile(path, self.channel), []
             bytes_per_s = _size(path) / audio.duration_s
-            timeline = self.model.predict(audio, progress=lambda seconds: progress(seconds * bytes_per_s))
+            timeline = self.model.predict(
+                audio, onsets=self.onsets, progress=lambda seconds: progress(seconds * bytes_per_s)
+            )
             if self.report:
                 from sitesound.activity.pictures import hourly_spectrograms
 
@@ -97,10 +100,12 @@ def _results(
         pool.shutdown(cancel_futures=True)
 
 
-def label_files(task: Task, files: Mapping[str, Path], *, jobs: int | None = None) -> list[str]:
-    """Write every output for files by stem, and return a problem for each that failed."""
+def label_files(
+    task: Task, files: Mapping[str, Path], *, jobs: int | None = None, skipped: Iterable[str] = ()
+) -> list[str]:
+    """Write every output for files by stem, and return the problems: those `skipped`, and each failure."""
     check_writable(task.folder)
-    labelled, problems, jobs = {}, [], min(len(files), jobs or usable_cores())
+    labelled, problems, jobs = {}, list(skipped), min(len(files), jobs or usable_cores())
     tqdm.monitor_interval = 0  # Its thread would be running when the workers fork.
     with tqdm(total=sum(map(_size, files.values())), bar_format=_BAR, disable=None, leave=False) as bar:
         results = _results(task, files, jobs, lambda amount: bar.update(int(amount)))

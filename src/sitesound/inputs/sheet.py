@@ -1,10 +1,9 @@
 """Recordings sheets, and folders with a sub-folder a class."""
 
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
 from pathlib import Path
-from typing import Any
 
 from sitesound.errors import InputError
 from sitesound.inputs.folders import AUDIO_SUFFIXES, audio_files, is_litter
@@ -33,13 +32,7 @@ class Recording:
     fold: str = ""
     offset_s: float = 0.0
     channel: int | None = None
-
-    def to_json(self) -> dict[str, Any]:
-        return asdict(self) | {"audio": str(self.audio), "labels": self.labels and str(self.labels)}
-
-    @classmethod
-    def from_json(cls, row: Mapping[str, Any]) -> "Recording":
-        return cls(**{**row, "audio": Path(row["audio"]), "labels": row["labels"] and Path(row["labels"])})
+    listed: str = field(default="", compare=False)  # The audio's path as the sheet has it.
 
 
 @dataclass
@@ -159,6 +152,7 @@ def _recording(table: Table, cells: Mapping[str, str], parser: TimeParser) -> Re
         fold=name_key(cells.get("fold", "")).removesuffix(".0"),
         offset_s=parser.seconds(cells.get("offset") or "0"),
         channel=int(channel) if channel else None,
+        listed=cells["audio"],
     )
 
 

@@ -29,6 +29,7 @@ METHODS = {
         "Cluster histogram",
         ("denoise", "stft", "svd", "kmeans", "svm"),
     ),
+    "knn": Entry("sitesound.methods.knn", "Knn", "KNN", ("knn",)),
     "foreground": Entry(
         "sitesound.methods.foreground.method", "Foreground", "Foreground (ours)", ("window_s", "foreground")
     ),

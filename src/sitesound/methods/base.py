@@ -66,3 +66,7 @@ class Method(ABC):
     @abstractmethod
     def predict(self, windows: Iterable[np.ndarray]) -> Prediction:
         """Label windows that follow one another in one recording, in a single pass over them."""
+
+    def predict_apart(self, windows: Iterable[np.ndarray]) -> Prediction:
+        """Label each window on its own. Only a method that smooths over time needs to replace this."""
+        return self.predict(windows)

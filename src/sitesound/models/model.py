@@ -9,6 +9,7 @@ from typing import Any, Self
 import numpy as np
 
 from sitesound.dsp.framing import cut_windows
+from sitesound.dsp.onsets import detect_onsets, segments
 from sitesound.errors import InputError
 from sitesound.inputs.audio import AudioFile
 from sitesound.inputs.windows import window_edges
@@ -19,6 +20,8 @@ from sitesound.models.calibration import calibrated
 from sitesound.models.silence import Metered, Progress, silenced
 from sitesound.models.timeline import Timeline
 from sitesound.sound import Sound
+
+ONSETS = "onsets/"  # Before the names of the arrays that the method learned from segments.
 
 log = logging.getLogger(__name__)
 
@@ -45,13 +48,22 @@ class Model:
             raise InputError(f"{path}: its method '{description['method']}' needs a newer sitesound")
         return cls(**description, arrays=arrays)
 
-    def fitted_method(self) -> Method:
+    def fitted_method(self, *, onsets: bool = False) -> Method:
         method = METHODS[self.method].load()(self.settings)
-        method.arrays_ = self.arrays
+        method.arrays_ = {
+            name.removeprefix(ONSETS): array
+            for name, array in self.arrays.items()
+            if name.startswith(ONSETS) == onsets
+        }
         return method
 
-    def predict(self, audio: Sound | str | PathLike[str], *, progress: Progress | None = None) -> Timeline:
-        """Label a file or a sound, in a stream. `progress` is called with the seconds of each block read."""
+    def predict(
+        self, audio: Sound | str | PathLike[str], *, onsets: bool = False, progress: Progress | None = None
+    ) -> Timeline:
+        """Label a file or a sound in a stream, by windows or from each onset to the next.
+
+        `progress` is called with the seconds of each block read.
+        """
         sound, method = audio if isinstance(audio, Sound) else AudioFile(Path(audio)), self.fitted_method()
         if sound.rate < min(self.rate_hz, method.full_band_rate_hz()):
             log.warning(
@@ -60,7 +72,27 @@ class Model:
             )
         edges_s = window_edges(sound.duration_s, self.settings["window_s"])
         metered = Metered(sound, edges_s, progress)
+        if onsets:
+            return self._predict_onsets(sound, detect_onsets(metered))
         prediction = method.predict(cut_windows(method.frames_within(metered, self.rate_hz), edges_s))
         activity, confidence, _ = silenced(prediction, metered.silent, edges_s)
         confidence = np.where(activity == NO_ACTIVITY, confidence, calibrated(confidence, self.calibration))
         return Timeline(self.classes, edges_s, activity, confidence)
+
+    def _predict_onsets(self, sound: Sound, onsets_s: np.ndarray) -> Timeline:
+        edges_s, activity, confidence = np.append(onsets_s, sound.duration_s), np.zeros(0, int), np.zeros(0)
+        if len(onsets_s):
+            method = self.fitted_method(onsets=True)
+            streams = (
+                method.frames_within(piece, self.rate_hz) for piece in segments(sound, onsets_s, edges_s[1:])
+            )
+            activity, confidence, _ = method.predict_apart(
+                np.concatenate(list(stream.blocks)) for stream in streams
+            )
+        if edges_s[0] > 0:
+            edges_s, activity, confidence = (
+                np.append(0, edges_s),
+                np.append(NO_ACTIVITY, activity),
+                np.append(1, confidence),
+            )
+        return Timeline(self.classes, edges_s, activity, confidence, at_onsets=True)

@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -19,7 +20,8 @@ from sitesound.inputs.check import check_training, open_machine, repeated_audio
 from sitesound.inputs.sheet import Recording, read_sheet
 from sitesound.methods import METHODS
 from sitesound.models.calibration import UNCHANGED, fit_calibration
-from sitesound.models.model import Model
+from sitesound.models.model import ONSETS, Model
+from sitesound.models.onset_examples import onset_training
 from sitesound.names import UNKNOWN
 
 log = logging.getLogger(__name__)
@@ -39,7 +41,12 @@ def train_model(recordings: Sequence[Recording], method: str, settings: Mapping[
     for note in machine.notes + repeated_audio(machine):
         log.warning(note)
     table = machine_windows(machine)
-    return fit_model(table, np.ones(len(table), bool), machine.name, method, settings)
+    model = fit_model(table, np.ones(len(table), bool), machine.name, method, settings)
+    learner = METHODS[method].load()(model.settings, seed=settings["seeds"][0])
+    learner.fit(onset_training(machine, model.classes, learner, model.rate_hz))
+    return replace(
+        model, arrays=model.arrays | {ONSETS + name: array for name, array in learner.arrays_.items()}
+    )
 
 
 def fit_model(

@@ -7,11 +7,11 @@ from typing import Any, NamedTuple
 from sitesound.errors import InputError
 from sitesound.generate.presets import simulated_name
 from sitesound.inputs.recordings import gather
-from sitesound.inputs.sheet import Recording, read_sheet
+from sitesound.inputs.sheet import Recording, read_sheet, survey_sheet
 from sitesound.names import slug
 from sitesound.pipeline.fingerprint import digest
 
-SYNTHETIC = "synthetic"
+SYNTHETIC, ESC10 = "synthetic", "ESC-10"
 
 
 class Source(NamedTuple):
@@ -36,9 +36,12 @@ def plan_machines(settings: Mapping[str, Any]) -> dict[str, Source]:
         machines = read_sheet(Path(settings["recordings"])).machines()
         sources = [_listed(settings["recordings"], name, rows) for name, rows in machines.items()]
     elif settings["dataset"]:
-        names = (
-            settings["utah"]["machines"] if settings["dataset"] == "utah" else settings["mixtures"]["tasks"]
-        )
+        listed = {
+            "utah": settings["utah"]["machines"],
+            "mixtures": settings["mixtures"]["tasks"],
+            "esc10": [ESC10],
+        }
+        names = listed[settings["dataset"]]
         sheet = f"{data}/{settings['dataset']}/recordings.csv"
         sources = [Source(name, settings["dataset"], sheet, [sheet], []) for name in names]
     else:
@@ -57,6 +60,14 @@ def _listed(sheet: str, name: str, rows: list[Recording]) -> Source:
     labels = [str(row.labels) for row in rows if row.labels and row.labels.is_file()]
     channels = [(row.audio, row.channel) for row in rows]
     return Source(name, "recorded", sheet, audio, labels, digest(channels), digest(rows))
+
+
+def listed_files(sheet: str) -> list[str]:
+    """The audio that a sheet lists. What is wrong with the sheet is left to the job that reads it."""
+    try:
+        return [str(row.audio) for row in survey_sheet(Path(sheet)).recordings if row.audio.is_file()]
+    except (InputError, OSError):
+        return []
 
 
 class Application(NamedTuple):

@@ -58,13 +58,19 @@ def patches(sound: Sound) -> FrameStream:
     return FrameStream(blocks, sound.rate / (hop * STEP_FRAMES))
 
 
+@cache
+def _filters(rate: int, dft_samples: int) -> np.ndarray:
+    """They average the bins below TOP_HZ into mel bands."""
+    frequencies = np.arange(dft_samples // 2 + 1) * rate / dft_samples
+    filters = mel_filters(frequencies[frequencies < TOP_HZ], bands=BANDS, low_hz=LOW_HZ, top_hz=TOP_HZ)
+    return filters / np.maximum(filters.sum(axis=0), 1e-9)
+
+
 def _spectra(sound: Sound, hop: int) -> Iterator[np.ndarray]:
     """Each frame's power in the mel bands, and then in the fine bins. A full-scale tone has about 1."""
     dft_samples = scipy.fft.next_fast_len(2 * hop, real=True)
-    frequencies = np.arange(dft_samples // 2 + 1) * sound.rate / dft_samples
-    n_bins = int(np.sum(frequencies < TOP_HZ))
-    filters = mel_filters(frequencies[:n_bins], bands=BANDS, low_hz=LOW_HZ, top_hz=TOP_HZ)
-    filters /= np.maximum(filters.sum(axis=0), 1e-9)
+    filters = _filters(sound.rate, dft_samples)
+    n_bins = len(filters)
     fourier, n_fine = Fourier(hann(2 * hop) * (2 / hop), dft_samples), min(FINE_BINS, n_bins - 1)
     remaining = max(1, sound.n_samples // hop - 1)  # Frames past the end would hear a click there.
     for frames in frame_blocks(sound.blocks(), length=2 * hop, hop=hop):

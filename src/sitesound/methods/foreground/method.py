@@ -50,8 +50,8 @@ class Foreground(Method):
         self.arrays_ |= fit_summary(groups, training.activity, training.recording)
         self.arrays_ |= fit_durations(training, self.settings["window_s"])
         _, heard, spectra = self._listen(windows)
-        salience = np.array([patches[:, features.GROUPS["salience"].start].max() for patches in windows])
-        self.arrays_ |= fit_presence(training, salience, heard, spectra)
+        swing = np.array([np.ptp(patches[:, features.GROUPS["salience"].start]) for patches in windows])
+        self.arrays_ |= fit_presence(training, swing, heard, spectra)
         return self
 
     def _listen(self, windows: Iterable[np.ndarray]) -> list[np.ndarray]:
@@ -81,3 +81,7 @@ class Foreground(Method):
             np.where(absent > 0.5, NO_ACTIVITY, activity),
             np.where(absent > 0.5, absent, confidence * (1 - absent)),
         )
+
+    def predict_apart(self, windows: Iterable[np.ndarray]) -> Prediction:
+        chances = softmax(self._listen(windows)[0])
+        return Prediction(chances.argmax(axis=1), chances.max(axis=1))

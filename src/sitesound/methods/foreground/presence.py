@@ -13,9 +13,11 @@ from sitesound.methods.svm import squared_distances
 
 DB = 10 / np.log(10)
 MAX_SPECTRA, FOLDS = 400, 2
-SUSTAINED_RECALL = 0.8  # Beyond chance, from the background spectrum alone.
-FAINT = 0.25  # An activity with this share of the busiest one's events, or less, is a kind of rest.
-EVENTLESS_DB = 2.0  # A steady sound's patches differ in salience by less than this.
+DISTINCT_RECALL = 0.8  # Beyond chance, from the background spectrum alone.
+STEADY_DB = 2.0  # Over the quietest activity in each band. Dense events alone raise the background by less.
+# An activity whose salience swings little, and far less than another's, is a kind of rest, such as idling.
+REST_DB, REST_SHARE = 3.0, 0.4
+EVENTLESS_DB = 2.0  # A steady sound's salience swings by less than this within a window.
 # How often a clean and a busy background seem to hold events, relative to the activity itself.
 FALSE_EVENTS = np.array([0.01, 0.19])
 # How far a spectrum's shape may stray. One that is also quieter has probably lost the machine.
@@ -31,11 +33,10 @@ def _nearest(spectra: np.ndarray, known: np.ndarray) -> tuple[np.ndarray, np.nda
     return distances.argmin(axis=1), DB * np.sqrt(distances.min(axis=1) / spectra.shape[1])
 
 
-def fit_presence(training: Training, salience: np.ndarray, heard: np.ndarray, spectra: np.ndarray) -> Arrays:
-    """From each window's salience, how clearly each activity's events are heard, and its background."""
+def fit_presence(training: Training, swing: np.ndarray, heard: np.ndarray, spectra: np.ndarray) -> Arrays:
+    """From each window's swing in salience, how clearly events are heard in it, and its background."""
     activity, recording = training.activity, training.recording
     counts = np.bincount(activity)
-    contrast = np.array([np.ptp(np.percentile(salience[activity == c], [5, 95])) for c in range(len(counts))])
     rates = np.bincount(activity, heard[np.arange(len(activity)), activity]) / counts
     kept = balanced_sample(activity, MAX_SPECTRA)
     spectra, activity = spectra[kept], activity[kept]
@@ -46,8 +47,16 @@ def fit_presence(training: Training, salience: np.ndarray, heard: np.ndarray, sp
             nearest, strayed[held] = _nearest(spectra[held], spectra[~held])
             right[held] = activity[~held][nearest] == activity[held]
     recalls, chance = np.bincount(activity, right) / np.bincount(activity), 1 / len(counts)
-    distinct = recalls - chance >= SUSTAINED_RECALL * (1 - chance)
-    sustained = distinct | (DB * contrast < EVENTLESS_DB) | (rates <= FAINT * rates.max())
+    distinct = recalls - chance >= DISTINCT_RECALL * (1 - chance)
+    typical = np.array([np.median(spectra[activity == c], axis=0) for c in range(len(counts))])
+    adds_steady_sound = DB * np.sqrt(np.square(typical - typical.min(axis=0)).mean(axis=1)) > STEADY_DB
+    mean_swing_db = DB * np.bincount(training.activity, swing) / counts
+    resting = mean_swing_db < min(REST_DB, REST_SHARE * mean_swing_db.max())
+    # Where the spectrum tells an activity apart, a few stray events do not make it intermittent.
+    swings = [
+        np.percentile(swing[training.activity == c], 75 if own else 95) for c, own in enumerate(distinct)
+    ]
+    sustained = (distinct & adds_steady_sound) | resting | (DB * np.array(swings) < EVENTLESS_DB)
     return {
         "event_rates": np.where(sustained, 0, rates),
         "known_spectra": spectra,

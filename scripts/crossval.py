@@ -1,0 +1,17 @@
+"""Cross-validate one method on one machine's clips."""
+
+from pathlib import Path
+from typing import Any
+
+from sitesound.evaluation.clips import classify_clips
+from sitesound.inputs.sheet import read_sheet
+from sitesound.pipeline import job
+from sitesound.tables.csv_io import write_frame
+
+
+def main(settings: dict[str, Any], sheet: Path, machine: str, method: str, predictions: Path) -> None:
+    write_frame(predictions, classify_clips(read_sheet(sheet).machines()[machine], method, settings))
+
+
+if __name__ == "__main__":
+    job.run(main)

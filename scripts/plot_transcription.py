@@ -1,0 +1,37 @@
+"""Transcribe a track with KNN, as the lecture does. With no track, it is a loop of the hits themselves."""
+
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from sitesound.figures.lecture import transcription
+from sitesound.figures.style import save
+from sitesound.generate.percussion import RATE, loop
+from sitesound.inputs.audio import AudioFile
+from sitesound.models.training import train_model, training_rows
+from sitesound.pipeline import job
+from sitesound.sound import Excerpt, Resampled, Sound
+
+SHOWN_S, LOOP_HITS = 10, 24
+
+
+def main(settings: dict[str, Any], hits: Path, name: str, track: list[Path], figure: list[Path]) -> None:
+    recordings = training_rows(hits, None)
+    model = train_model(recordings, "knn", settings)
+    if track:
+        sound: Sound = Excerpt(AudioFile(track[0]), 0, SHOWN_S)
+        title = f"{track[0].name}, transcribed by KNN trained on {name}"
+    else:
+        by_label: dict[str, list[np.ndarray]] = {}
+        for row in recordings:
+            by_label.setdefault(row.label, []).append(
+                Resampled(Excerpt(AudioFile(row.audio, row.channel), 0, 1), RATE).read()
+            )
+        sound, _ = loop(by_label, np.random.default_rng(0), count=LOOP_HITS)
+        title = f"A loop of {name}, transcribed by KNN trained on the same hits"
+    save(transcription(title, sound, model.predict(sound, onsets=True).spans(), model.classes), figure)
+
+
+if __name__ == "__main__":
+    job.run(main)

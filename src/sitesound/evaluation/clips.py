@@ -1,0 +1,85 @@
+"""Cross-validation with one prediction a clip."""
+
+import logging
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from sitesound.errors import InputError
+from sitesound.evaluation.corpus import audio_corpus
+from sitesound.evaluation.experiment import cross_validate
+from sitesound.evaluation.window_tables import machine_windows
+from sitesound.inputs.check import Machine, check_training, open_machine, repeated_audio
+from sitesound.inputs.sheet import Recording
+from sitesound.methods import METHODS
+from sitesound.methods.folds import blocked_folds
+
+CLIP_WINDOW_S = 10.0  # A clip of up to 15 s is one window. The windows of a longer one vote.
+
+log = logging.getLogger(__name__)
+
+
+def open_clips(recordings: Sequence[Recording], settings: Mapping[str, Any]) -> Machine:
+    if timed := [row for row in recordings if row.labels]:
+        raise InputError(
+            f"{timed[0].audio}: has a label file, but crossval needs one label a clip, under 'label'; "
+            "`sitesound train` cross-validates recordings with label files"
+        )
+    machine = open_machine([replace(row, split="") for row in recordings], settings)
+    check_training(machine)
+    machine.problems += repeated_audio(machine)
+    machine.raise_problems()
+    for note in machine.notes:
+        log.warning(note)
+    machine.takes = [take for take in machine.takes if take.intervals]
+    return machine
+
+
+def _clip_folds(machine: Machine, n_folds: int) -> np.ndarray:
+    """The name of each clip's fold."""
+    given = np.array([take.recording.fold for take in machine.takes])
+    labels, where = np.array([take.intervals[0].label for take in machine.takes]), f"'{machine.name}'"
+    if not any(given):
+        if few := [
+            f"'{name}' has {count}" for name, count in Counter(labels.tolist()).items() if count < n_folds
+        ]:
+            raise InputError(
+                f"{where}: some classes have fewer clips than the {n_folds} folds ({', '.join(few)}); "
+                "add clips, or ask for fewer folds"
+            )
+        return (blocked_folds(labels, np.arange(len(labels)), n_folds) + 1).astype(str)
+    if not all(given):
+        raise InputError(f"{where}: only some rows have a fold; give all or none")
+    for fold in np.unique(given):
+        if len(others := set(labels[given != fold])) < 2:
+            raise InputError(f"{where}: without fold {fold}, fewer than two classes are left to train on")
+        for name in sorted(set(labels) - others):
+            log.warning(f"every clip of '{name}' is in fold {fold}, so none can be classified correctly")
+    return given
+
+
+def classify_clips(recordings: Sequence[Recording], name: str, settings: Mapping[str, Any]) -> pd.DataFrame:
+    """A table of predictions with a row a clip, which also has the columns audio and fold."""
+    settings = {**settings, "window_s": CLIP_WINDOW_S}
+    machine = open_clips(recordings, settings)
+    folds, table = _clip_folds(machine, settings["folds"]), machine_windows(machine)
+    method = METHODS[name].load()(settings, seed=settings["seeds"][0])
+    windows = cross_validate(
+        method, audio_corpus(table, method).cached(), pd.factorize(folds)[0][table["recording"]]
+    )
+    clips = windows.groupby("recording")
+    votes = windows.groupby(["recording", "predicted"])["confidence"].sum().unstack(fill_value=0)
+    return (
+        clips.agg({"seed": "first", "window": "first", "start": "min", "end": "max", "label": "first"})
+        .assign(
+            predicted=votes.idxmax(axis=1),
+            confidence=votes.max(axis=1) / clips.size(),
+            audio=[take.recording.listed or str(take.audio.path) for take in machine.takes],
+            fold=folds,
+        )
+        .reset_index()
+    )

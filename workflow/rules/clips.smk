@@ -1,0 +1,37 @@
+rule crossval:
+    """With `crossval: true`, this takes the place of every stage before the scores."""
+    input:
+        sheet=lambda wildcards: ancient(source(wildcards).sheet),
+        audio=lambda wildcards: source(wildcards).audio,
+    output:
+        predictions=f"{STAGE}/clips/{{method}}.csv",
+    log:
+        f"{LOGS}/{{machine}}/crossval_{{method}}.log",
+    conda:
+        ENVIRONMENT
+    params:
+        settings=method_settings("activities", "flag_columns", "folds", "seeds"),
+        name=lambda wildcards: source(wildcards).name,
+        rows=lambda wildcards: source(wildcards).rows_digest,
+        code=lambda wildcards: code("crossval", METHODS[wildcards.method].module),
+    shell:
+        "script crossval --settings {params.settings:q} --sheet {input.sheet:q} --machine={params.name:q} "
+        "--method {wildcards.method:q} --predictions {output.predictions:q} 2> {log:q}"
+
+
+rule plot_confusion:
+    input:
+        predictions=machine_predictions,
+    output:
+        figure("machines/{machine}/clips", "confusion", "Machines", machine="{machine}", result="clips"),
+    log:
+        f"{LOGS}/{{machine}}/plot_confusion.log",
+    conda:
+        ENVIRONMENT
+    params:
+        name=lambda wildcards: source(wildcards).name,
+        origin=lambda wildcards: origin_caption([wildcards.machine]),
+        code=code("plot_confusion"),
+    shell:
+        "script plot_confusion --machine={params.name:q} --predictions {input.predictions:q} "
+        "--figure {output:q} 2> {log:q}"

@@ -1,0 +1,74 @@
+LECTURE = SETTINGS["lecture"] | {"clips": SETTINGS["lecture"]["clips"] or SETTINGS["recordings"]}
+
+
+def lecture_sheet(kind):
+    return LECTURE[kind] or f"{RESULTS}/data/generated_{kind}"
+
+
+def lecture_name(kind):
+    return lambda wildcards: Path(LECTURE[kind]).resolve().name if LECTURE[kind] else f"generated {kind}"
+
+
+def lecture_audio(kind):
+    """A folder's own time does not change when a clip inside one of its classes does."""
+    return lambda wildcards: listed_files(LECTURE[kind]) if LECTURE[kind] else []
+
+
+rule generate_clips:
+    output:
+        directory(f"{RESULTS}/data/generated_{{kind,clips|hits}}"),
+    log:
+        f"{LOGS}/generate_{{kind}}.log",
+    conda:
+        ENVIRONMENT
+    params:
+        code=code("generate_clips"),
+    shell:
+        "script generate_clips --kind {wildcards.kind} --folder {output:q} 2> {log:q}"
+
+
+rule plot_neighbours:
+    input:
+        clips=lecture_sheet("clips"),
+        audio=lecture_audio("clips"),
+    output:
+        space=figure("lecture/feature_space", "feature_space", "Lecture", figure="Feature space"),
+        neighbours=figure("lecture/choosing_k", "choosing_k", "Lecture", figure="Choosing K"),
+        table=f"{RESULTS}/tables/lecture.csv",
+    log:
+        f"{LOGS}/plot_neighbours.log",
+    conda:
+        ENVIRONMENT
+    params:
+        settings=settings(*LABEL_KEYS, "folds", "seeds", "knn"),
+        name=lecture_name("clips"),
+        code=code("plot_neighbours"),
+    shell:
+        "script plot_neighbours --settings {params.settings:q} --clips={input.clips:q} --name={params.name:q} "
+        "--space {output.space:q} --neighbours {output.neighbours:q} --table {output.table:q} 2> {log:q}"
+
+
+rule plot_transcription:
+    input:
+        hits=lecture_sheet("hits"),
+        audio=lecture_audio("hits"),
+        track=LECTURE["track"] or [],
+    output:
+        figure("lecture/transcription", "transcription", "Lecture", figure="Transcription"),
+    log:
+        f"{LOGS}/plot_transcription.log",
+    conda:
+        ENVIRONMENT
+    params:
+        settings=settings(*LABEL_KEYS, "folds", "seeds", "knn"),
+        name=lecture_name("hits"),
+        code=code("plot_transcription", METHODS["knn"].module),
+    shell:
+        "script plot_transcription --settings {params.settings:q} --hits={input.hits:q} --name={params.name:q} "
+        "--track {input.track:q} --figure {output:q} 2> {log:q}"
+
+
+rule lecture:
+    input:
+        rules.plot_neighbours.output,
+        rules.plot_transcription.output,
