@@ -14,10 +14,12 @@ from sitesound.evaluation.experiment import evaluate
 from sitesound.evaluation.scores import mean_accuracy
 from sitesound.evaluation.splits import split_machine
 from sitesound.generate.mixtures import mixtures
+from sitesound.generate.presets import PRESETS, Work
 from sitesound.generate.schedule import ACTIVITIES, segments
 from sitesound.generate.simulator import SimulatedMachine
 from sitesound.inputs.audio import write_wav
 from sitesound.inputs.check import open_machine
+from sitesound.inputs.intervals import Interval
 from sitesound.inputs.sheet import read_sheet
 from sitesound.inputs.windows import window_labels
 from sitesound.methods.foreground import features
@@ -128,6 +130,17 @@ def test_a_simulated_day_has_its_shares_within_3_points_and_cycles_within_5_perc
         assert total.share == pytest.approx(sum(true_s) / timeline.duration_s, abs=0.03)
         assert total.cycles == pytest.approx(len(true_s), rel=0.05)
     assert np.mean(names(timeline)[625:900] == "unknown") >= 0.9
+
+
+def test_idling_is_an_activity_but_a_stopped_engine_is_not(tmp_path, monkeypatch):
+    monkeypatch.setitem(PRESETS, "loader", PRESETS["loader"]._replace(minor=Work(0, 0, 0, 0)))
+    simulation = SETTINGS["simulation"] | {"rate_hz": RATE}
+    model = trained_on(tmp_path, morning := SimulatedMachine("loader", simulation), morning.schedule)
+    plan = [Interval(0, 60, "major"), Interval(60, 260, "minor")]
+    day = SimulatedMachine("loader", simulation | {"seed": 1, "duration_s": 560}, plan).read()
+    for gain in (1, 0.25):
+        found = names(model.predict(Samples(gain * day, RATE)))
+        assert np.mean(found[60:260] == "minor") > 0.95 and np.mean(found[260:] == "unknown") >= 0.9
 
 
 @pytest.mark.parametrize(("folder", "target"), [("laser", 0.95), ("site", 0.9)])

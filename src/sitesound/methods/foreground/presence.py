@@ -16,12 +16,13 @@ MAX_SPECTRA, FOLDS = 400, 2
 DISTINCT_RECALL = 0.8  # Beyond chance, from the background spectrum alone.
 STEADY_DB = 2.0  # Over the quietest activity in each band. Dense events alone raise the background by less.
 # An activity whose salience swings little, and far less than another's, is a kind of rest, such as idling.
-REST_DB, REST_SHARE = 3.0, 0.4
+REST_DB, REST_SHARE = 3.0, 0.6
 EVENTLESS_DB = 2.0  # A steady sound's salience swings by less than this within a window.
 # How often a clean and a busy background seem to hold events, relative to the activity itself.
 FALSE_EVENTS = np.array([0.01, 0.19])
 # How far a spectrum's shape may stray. One that is also quieter has probably lost the machine.
 SHAPE_DB, QUIET_SHAPE_DB, QUIETER_DB, GONE_DB = 6.0, 2.5, 6.0, 24.0
+STOPPED_DB = 3.0
 SWITCH_COST = 13.0  # In seconds with no event at all. A stretch inside a recording pays it twice.
 STEADY_WEIGHT = 2.0
 
@@ -67,9 +68,16 @@ def fit_presence(training: Training, swing: np.ndarray, heard: np.ndarray, spect
 def _familiarity(arrays: Arrays, spectra: np.ndarray) -> np.ndarray:
     """From 1, for a background spectrum heard in training, through 0 at the limit, to -1."""
     nearest, stray_db = _nearest(spectra, arrays["known_spectra"])
-    drop_db = DB * (arrays["known_spectra"][nearest] - spectra).mean(axis=1)
-    limit_db = np.hypot(np.where(drop_db > QUIETER_DB, QUIET_SHAPE_DB, SHAPE_DB), arrays["usual_stray_db"])
-    return np.where(drop_db > GONE_DB, -1, np.clip(4 * (1 - stray_db / limit_db), -1, 1))
+    known, usual_db = arrays["known_spectra"], arrays["usual_stray_db"]
+    drop_db = DB * (known[nearest] - spectra).mean(axis=1)
+    limit_db = np.hypot(np.where(drop_db > QUIETER_DB, QUIET_SHAPE_DB, SHAPE_DB), usual_db)
+    # An engine that stops may hardly change the shape, but some band falls below all that training heard.
+    # A lower gain would do that to the whole recording.
+    floor = np.percentile(known, 2, axis=0)
+    over_db, known_over_db = (DB * (rows - floor).min(axis=1) for rows in (spectra, known))
+    gain_db = min(0, np.percentile(over_db, 95) - np.percentile(known_over_db, 95))
+    stopped = (over_db < gain_db - STOPPED_DB) & (stray_db > usual_db)
+    return np.where(stopped | (drop_db > GONE_DB), -1, np.clip(4 * (1 - stray_db / limit_db), -1, 1))
 
 
 def absence(
