@@ -22,6 +22,7 @@ include: "workflow/rules/figures.smk"
 include: "workflow/rules/ablations.smk"
 include: "workflow/rules/lecture.smk"
 include: "workflow/rules/apply.smk"
+include: "workflow/rules/lifecycle.smk"
 
 
 rule all:

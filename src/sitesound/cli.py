@@ -4,6 +4,7 @@ import io
 import logging
 import os
 import sys
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
@@ -170,13 +171,22 @@ def check(sheet: Path, config: Path | None) -> None:
 
 
 @main.command(context_settings={"ignore_unknown_options": True}, add_help_option=False)
+@click.option("--slurm", is_flag=True)
 @click.argument("arguments", nargs=-1, type=click.UNPROCESSED)
-def run(arguments: tuple[str, ...]) -> None:
-    """Run the workflow on all cores. The arguments go to Snakemake."""
+def run(slurm: bool, arguments: tuple[str, ...]) -> None:
+    """Run the workflow on all cores, or with --slurm on a cluster. Other arguments go to Snakemake."""
     from sitesound.config import workflow_root
+    from sitesound.files import check_writable
 
+    if not any(argument.startswith(("-d", "--directory")) for argument in arguments):
+        check_writable(Path.cwd())  # Snakemake keeps its state there.
     root = workflow_root()
-    os.environ.setdefault("SNAKEMAKE_PROFILE", str(root / "workflow" / "profiles" / "default"))
+    profiles = root / "workflow" / "profiles"
+    os.environ.setdefault("SNAKEMAKE_PROFILE", str(profiles / "default"))
+    if slurm:
+        if not find_spec("snakemake_executor_plugin_slurm"):
+            raise InputError("--slurm needs Snakemake's plugin: pip install snakemake-executor-plugin-slurm")
+        arguments = ("--profile", str(profiles / "slurm"), *arguments)
     os.execv(
         sys.executable,
         [sys.executable, "-m", "snakemake", "--snakefile", str(root / "Snakefile"), *arguments],

@@ -34,10 +34,10 @@ def whole_file(path: Path) -> Iterator[Path]:
 
 
 def check_writable(folder: Path) -> None:
-    """Fail before the long work, and not after it."""
-    folder.mkdir(parents=True, exist_ok=True)
+    """Fail before the long work, and not after it. A folder that is missing is not made."""
+    existing = next(path for path in (folder.absolute(), *folder.absolute().parents) if path.exists())
     try:
-        tempfile.TemporaryFile(dir=folder).close()
+        tempfile.TemporaryFile(dir=existing).close()
     except OSError as error:
         raise OSError(error.errno, error.strerror, str(folder)) from error
 

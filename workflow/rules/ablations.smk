@@ -11,6 +11,9 @@ rule ablate:
         f"{LOGS}/{{machine}}/ablate_{{setting}}.log",
     conda:
         ENVIRONMENT
+    threads: 1
+    resources:
+        **needs(mb=1500, mb_per_hour=200, minutes_per_hour=60),
     params:
         settings=lambda wildcards: settings(
             *LABEL_KEYS,
@@ -38,6 +41,9 @@ rule plot_ablations:
         f"{LOGS}/plot_ablations.log",
     conda:
         ENVIRONMENT
+    threads: 1
+    resources:
+        **needs(),
     params:
         origin=origin_caption(AUDIO_MACHINES),
         code=code("plot_ablations"),
@@ -55,6 +61,9 @@ rule calibrate:
         f"{LOGS}/{{machine}}/calibrate.log",
     conda:
         ENVIRONMENT
+    threads: 1
+    resources:
+        **needs(mb_per_hour=200, minutes_per_hour=3),
     params:
         settings=settings("seeds", "folds", *METHODS["foreground"].sections),
         code=code("calibrate", METHODS["foreground"].module),
@@ -73,6 +82,9 @@ rule calibration:
         f"{LOGS}/calibration.log",
     conda:
         ENVIRONMENT
+    threads: 1
+    resources:
+        **needs(),
     params:
         origin=origin_caption(AUDIO_MACHINES),
         code=code("plot_calibration"),

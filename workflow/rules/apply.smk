@@ -1,10 +1,6 @@
 ACTIVITY = f"{RESULTS}/activity/{{model}}"
 
 
-def application(wildcards):
-    return APPLICATIONS[wildcards.model][wildcards.recording]
-
-
 rule predict:
     """Its timeline and label track are not declared: Snakemake would delete them even once corrected."""
     input:
@@ -17,6 +13,9 @@ rule predict:
         f"{LOGS}/predict/{{model}}/{{recording}}.log",
     conda:
         ENVIRONMENT
+    threads: 1
+    resources:
+        **needs(),
     params:
         stem=lambda wildcards: application(wildcards).stem,
         folder=subpath(output.summary, parent=True),
@@ -37,6 +36,9 @@ rule join_summaries:
         f"{LOGS}/predict/{{model}}.log",
     conda:
         ENVIRONMENT
+    threads: 1
+    resources:
+        **needs(),
     params:
         code=code("join_tables"),
     shell:

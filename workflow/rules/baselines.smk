@@ -10,6 +10,9 @@ rule frame_svm:
         f"{LOGS}/{{machine}}/frame_svm.log",
     conda:
         ENVIRONMENT
+    threads: 1
+    resources:
+        **needs(minutes_per_hour=10),
     params:
         settings=settings("stft", "svm", "frame_svm"),
         code=code("frame_svm"),
@@ -29,6 +32,9 @@ rule majority_vote:
         f"{LOGS}/{{machine}}/majority_vote.log",
     conda:
         ENVIRONMENT
+    threads: 1
+    resources:
+        **needs(),
     params:
         code=code("majority_vote"),
     shell:

@@ -15,6 +15,9 @@ rule check:
         machine=one_of(AUDIO_MACHINES),
     conda:
         ENVIRONMENT
+    threads: 1
+    resources:
+        **needs(),
     params:
         settings=settings(*LABEL_KEYS, "train_s", "seeds"),
         name=lambda wildcards: source(wildcards).name,
@@ -39,6 +42,9 @@ rule split_synthetic:
         machine=one_of([SYNTHETIC] if HAS_SYNTHETIC else []),
     conda:
         ENVIRONMENT
+    threads: 1
+    resources:
+        **needs(),
     params:
         settings=settings("window_s", "train_s", "seeds"),
         code=code("split_synthetic"),

@@ -9,6 +9,9 @@ rule crossval:
         f"{LOGS}/{{machine}}/crossval_{{method}}.log",
     conda:
         ENVIRONMENT
+    threads: 1
+    resources:
+        **needs(mb=1500, mb_per_hour=200, minutes_per_hour=30),
     params:
         settings=method_settings("activities", "flag_columns", "folds", "seeds"),
         name=lambda wildcards: source(wildcards).name,
@@ -28,6 +31,9 @@ rule plot_confusion:
         f"{LOGS}/{{machine}}/plot_confusion.log",
     conda:
         ENVIRONMENT
+    threads: 1
+    resources:
+        **needs(),
     params:
         name=lambda wildcards: source(wildcards).name,
         origin=lambda wildcards: origin_caption([wildcards.machine]),

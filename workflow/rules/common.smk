@@ -1,23 +1,24 @@
 import json
 import shlex
 import sys
-import time
 from pathlib import Path
 
 from sitesound.config import pick, read_yaml, validated
 from sitesound.errors import InputError, explain
+from sitesound.files import check_writable
 from sitesound.generate.presets import PRESETS, simulated_name
 from sitesound.methods import METHODS
 from sitesound.names import slug
 from sitesound.pipeline.fingerprint import fingerprint
-from sitesound.pipeline.job import messages
 from sitesound.pipeline.plan import ESC10, SYNTHETIC, listed_files, plan_applications, plan_machines
+from sitesound.pipeline.resources import needs
 from sitesound.tables.origins import origin_note
 
 try:
     for path in workflow.configfiles:
         read_yaml(Path(path))  # Snakemake lets a repeated key pass.
     SETTINGS = validated(config)
+    check_writable(Path(SETTINGS["results"]))
     MACHINES = plan_machines(SETTINGS)
     APPLICATIONS = plan_applications(SETTINGS)
 except (InputError, OSError) as error:
@@ -35,8 +36,8 @@ HAS_SYNTHETIC = SYNTHETIC in MACHINES and MACHINES[SYNTHETIC].origin == SYNTHETI
 AUDIO_MACHINES = [machine for machine, source in MACHINES.items() if source.origin != SYNTHETIC]
 SWEPT = [name for name, values in SETTINGS["sweep"].items() if values and HAS_SYNTHETIC]
 STAGED_METHODS = ("svm_only", "svm_filtered", "cluster_histogram")
+LECTURE = SETTINGS["lecture"] | {"clips": SETTINGS["lecture"]["clips"] or SETTINGS["recordings"]}
 LABEL_KEYS = ("activities", "flag_columns", "window_s")
-STARTED = time.time()
 
 # `script NAME ARGS` runs scripts/NAME.py. As a function it keeps this checkout's path out of the
 # rules, where a change of it would rerun them.
@@ -137,15 +138,18 @@ def default_targets():
     return [*map(str, targets), *expand(list(map(str, per_machine)), machine=scored_machines())]
 
 
-def print_messages():
-    for line in messages(Path(LOGS), STARTED):
-        print(line, file=sys.stderr)
+def lecture_sheet(kind):
+    return LECTURE[kind] or f"{RESULTS}/data/generated_{kind}"
 
 
-onsuccess:
-    print_messages()
-    print(f"The results are in {RESULTS}.", file=sys.stderr)
+def lecture_name(kind):
+    return lambda wildcards: Path(LECTURE[kind]).resolve().name if LECTURE[kind] else f"generated {kind}"
 
 
-onerror:
-    print_messages()
+def lecture_audio(kind):
+    """A folder's own time does not change when a clip inside one of its classes does."""
+    return lambda wildcards: listed_files(LECTURE[kind]) if LECTURE[kind] else []
+
+
+def application(wildcards):
+    return APPLICATIONS[wildcards.model][wildcards.recording]

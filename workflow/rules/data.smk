@@ -10,6 +10,9 @@ rule synthesize:
         f"{LOGS}/synthesize.log",
     conda:
         ENVIRONMENT
+    threads: 1
+    resources:
+        **needs(),
     params:
         settings=settings("synthetic"),
         code=code("synthesize"),
@@ -30,6 +33,9 @@ rule simulate:
         machine=one_of(machine for machine in MACHINES if MACHINES[machine].origin == "simulated"),
     conda:
         ENVIRONMENT
+    threads: 1
+    resources:
+        **needs(),
     params:
         settings=settings(
             **{key: value for key, value in SETTINGS["simulation"].items() if key != "machines"}

@@ -6,6 +6,9 @@ rule fetch:
         f"{LOGS}/fetch.log",
     conda:
         ENVIRONMENT
+    threads: 1
+    resources:
+        **needs(),
     params:
         settings=settings("fetch"),  # No code hash: the commit alone decides the files.
     shell:
@@ -21,6 +24,9 @@ rule list_utah:
         f"{LOGS}/list_utah.log",
     conda:
         ENVIRONMENT
+    threads: 1
+    resources:
+        **needs(),
     params:
         settings=settings("utah"),
         code=code("list_utah"),
@@ -40,6 +46,9 @@ rule mix:
         f"{LOGS}/mix.log",
     conda:
         ENVIRONMENT
+    threads: 1
+    resources:
+        **needs(mb=2000),
     params:
         settings=settings("mixtures"),
         code=code("mix"),
@@ -57,6 +66,9 @@ rule list_esc10:
         f"{LOGS}/list_esc10.log",
     conda:
         ENVIRONMENT
+    threads: 1
+    resources:
+        **needs(),
     params:
         name=ESC10,
         code=code("list_esc10"),

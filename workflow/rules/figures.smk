@@ -12,6 +12,9 @@ rule plot_denoising:
         f"{LOGS}/plot_denoising.log",
     conda:
         ENVIRONMENT
+    threads: 1
+    resources:
+        **needs(),
     params:
         name=lambda wildcards: MACHINES[FIRST_AUDIO].name,
         origin=origin_caption([FIRST_AUDIO]),
@@ -34,6 +37,9 @@ rule plot_clusters:
         f"{LOGS}/plot_clusters.log",
     conda:
         ENVIRONMENT
+    threads: 1
+    resources:
+        **needs(mb_per_hour=200),
     params:
         settings=settings("stft"),
         name=lambda wildcards: MACHINES[FIRST].name,
@@ -55,6 +61,9 @@ rule plot_accuracy:
         f"{LOGS}/plot_accuracy.log",
     conda:
         ENVIRONMENT
+    threads: 1
+    resources:
+        **needs(),
     params:
         origin=origin_caption(MACHINES),
         code=code("plot_accuracy"),
@@ -73,6 +82,9 @@ rule plot_sweep:
         f"{LOGS}/plot_sweep.log",
     conda:
         ENVIRONMENT
+    threads: 1
+    resources:
+        **needs(),
     params:
         code=code("plot_sweep"),
     shell:
@@ -96,6 +108,9 @@ rule plot_singular_values:
         f"{LOGS}/{{machine}}/plot_singular_values.log",
     conda:
         ENVIRONMENT
+    threads: 1
+    resources:
+        **needs(),
     params:
         name=lambda wildcards: source(wildcards).name,
         origin=lambda wildcards: origin_caption([wildcards.machine]),
@@ -130,6 +145,9 @@ rule plot_predictions:
         f"{LOGS}/{{machine}}/plot_predictions.log",
     conda:
         ENVIRONMENT
+    threads: 1
+    resources:
+        **needs(),
     params:
         name=lambda wildcards: source(wildcards).name,
         origin=lambda wildcards: origin_caption([wildcards.machine]),
@@ -156,6 +174,9 @@ rule reference:
         f"{LOGS}/reference.log",
     conda:
         ENVIRONMENT
+    threads: 1
+    resources:
+        **needs(),
     params:
         folder=f"{RESULTS}/reference",
     shell:

@@ -1,19 +1,3 @@
-LECTURE = SETTINGS["lecture"] | {"clips": SETTINGS["lecture"]["clips"] or SETTINGS["recordings"]}
-
-
-def lecture_sheet(kind):
-    return LECTURE[kind] or f"{RESULTS}/data/generated_{kind}"
-
-
-def lecture_name(kind):
-    return lambda wildcards: Path(LECTURE[kind]).resolve().name if LECTURE[kind] else f"generated {kind}"
-
-
-def lecture_audio(kind):
-    """A folder's own time does not change when a clip inside one of its classes does."""
-    return lambda wildcards: listed_files(LECTURE[kind]) if LECTURE[kind] else []
-
-
 rule generate_clips:
     output:
         directory(f"{RESULTS}/data/generated_{{kind,clips|hits}}"),
@@ -21,6 +5,9 @@ rule generate_clips:
         f"{LOGS}/generate_{{kind}}.log",
     conda:
         ENVIRONMENT
+    threads: 1
+    resources:
+        **needs(),
     params:
         code=code("generate_clips"),
     shell:
@@ -39,6 +26,9 @@ rule plot_neighbours:
         f"{LOGS}/plot_neighbours.log",
     conda:
         ENVIRONMENT
+    threads: 1
+    resources:
+        **needs(minutes_per_hour=5),
     params:
         settings=settings(*LABEL_KEYS, "folds", "seeds", "knn"),
         name=lecture_name("clips"),
@@ -59,6 +49,9 @@ rule plot_transcription:
         f"{LOGS}/plot_transcription.log",
     conda:
         ENVIRONMENT
+    threads: 1
+    resources:
+        **needs(),
     params:
         settings=settings(*LABEL_KEYS, "folds", "seeds", "knn"),
         name=lecture_name("hits"),

@@ -11,6 +11,9 @@ rule evaluate:
         method=one_of(name for name in METHODS if name not in STAGED_METHODS),
     conda:
         ENVIRONMENT
+    threads: 1
+    resources:
+        **needs(mb_per_hour=200, minutes_per_hour=3),
     params:
         settings=method_settings(),
         code=lambda wildcards: code("evaluate", METHODS[wildcards.method].module),

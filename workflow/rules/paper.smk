@@ -9,6 +9,9 @@ rule denoise:
         f"{LOGS}/{{machine}}/denoise.log",
     conda:
         ENVIRONMENT
+    threads: 1
+    resources:
+        **needs(),
     params:
         settings=settings("denoise"),
         rows=lambda wildcards: source(wildcards).audio_digest,
@@ -29,6 +32,9 @@ rule stft:
         f"{LOGS}/{{machine}}/stft.log",
     conda:
         ENVIRONMENT
+    threads: 1
+    resources:
+        **needs(minutes_per_hour=2),
     params:
         settings=settings("stft"),
         code=code("stft"),
@@ -47,6 +53,9 @@ rule svd:
         f"{LOGS}/{{machine}}/svd.log",
     conda:
         ENVIRONMENT
+    threads: 1
+    resources:
+        **needs(),
     params:
         settings=settings("svd"),
         code=code("svd"),
@@ -66,6 +75,9 @@ rule kmeans:
         f"{LOGS}/{{machine}}/kmeans.log",
     conda:
         ENVIRONMENT
+    threads: 1
+    resources:
+        **needs(mb_per_hour=200, minutes_per_hour=5),
     params:
         settings=settings("stft", "kmeans"),
         code=code("kmeans"),
@@ -87,6 +99,9 @@ rule histogram:
         f"{LOGS}/{{machine}}/histogram.log",
     conda:
         ENVIRONMENT
+    threads: 1
+    resources:
+        **needs(minutes_per_hour=2),
     params:
         settings=settings("stft"),
         code=code("histogram"),
@@ -108,6 +123,9 @@ rule svm:
         f"{LOGS}/{{machine}}/svm.log",
     conda:
         ENVIRONMENT
+    threads: 1
+    resources:
+        **needs(mb=1500),
     params:
         settings=settings("svm"),
         code=code("svm"),

@@ -8,6 +8,9 @@ rule score:
         f"{LOGS}/{{machine}}/score.log",
     conda:
         ENVIRONMENT
+    threads: 1
+    resources:
+        **needs(),
     params:
         name=lambda wildcards: source(wildcards).name,
         origin=lambda wildcards: source(wildcards).origin,
@@ -31,6 +34,9 @@ rule tables:
         f"{LOGS}/tables.log",
     conda:
         ENVIRONMENT
+    threads: 1
+    resources:
+        **needs(),
     params:
         origin=origin_caption(MACHINES),
         code=code("tables"),
@@ -48,6 +54,9 @@ rule sweep:
         f"{LOGS}/sweep_{{setting}}.log",
     conda:
         ENVIRONMENT
+    threads: 1
+    resources:
+        **needs(),
     params:
         settings=settings(
             "synthetic",

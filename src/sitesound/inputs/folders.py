@@ -16,8 +16,8 @@ AV_SUFFIXES = (
     ".m2ts",
     ".3gp",
 )
-_PCM_SUFFIXES = (".wav", ".wave", ".bwf", ".rf64", ".w64", ".aif", ".aiff", ".aifc", ".caf")
-AUDIO_SUFFIXES = (*_PCM_SUFFIXES, ".flac", ".ogg", ".oga", ".opus", ".mp3", *AV_SUFFIXES)
+PCM_SUFFIXES = (".wav", ".wave", ".bwf", ".rf64", ".w64", ".aif", ".aiff", ".aifc", ".caf")
+AUDIO_SUFFIXES = (*PCM_SUFFIXES, ".flac", ".ogg", ".oga", ".opus", ".mp3", *AV_SUFFIXES)
 
 
 def is_litter(name: str) -> bool:

@@ -63,9 +63,10 @@ def _listed(sheet: str, name: str, rows: list[Recording]) -> Source:
 
 
 def listed_files(sheet: str) -> list[str]:
-    """The audio that a sheet lists. What is wrong with the sheet is left to the job that reads it."""
+    """The files that a sheet lists. What is wrong with the sheet is left to the job that reads it."""
     try:
-        return [str(row.audio) for row in survey_sheet(Path(sheet)).recordings if row.audio.is_file()]
+        rows = survey_sheet(Path(sheet)).recordings
+        return [str(path) for row in rows for path in (row.audio, row.labels) if path and path.is_file()]
     except (InputError, OSError):
         return []
 
