@@ -132,6 +132,13 @@ def test_a_simulated_day_has_its_shares_within_3_points_and_cycles_within_5_perc
     assert np.mean(names(timeline)[625:900] == "unknown") >= 0.9
 
 
+def test_a_noisier_day_is_not_taken_for_a_day_off(tmp_path):
+    simulation = SETTINGS["simulation"] | {"rate_hz": RATE}
+    model = trained_on(tmp_path, morning := SimulatedMachine("backhoe", simulation), morning.schedule)
+    noisy = SimulatedMachine("backhoe", simulation | {"seed": 1, "site_noise_db": 6})
+    assert accuracy(model.predict(noisy), noisy.schedule) > 0.85
+
+
 def test_idling_is_an_activity_but_a_stopped_engine_is_not(tmp_path, monkeypatch):
     monkeypatch.setitem(PRESETS, "loader", PRESETS["loader"]._replace(minor=Work(0, 0, 0, 0)))
     simulation = SETTINGS["simulation"] | {"rate_hz": RATE}

@@ -23,6 +23,7 @@ FALSE_EVENTS = np.array([0.01, 0.19])
 # How far a spectrum's shape may stray. One that is also quieter has probably lost the machine.
 SHAPE_DB, QUIET_SHAPE_DB, QUIETER_DB, GONE_DB = 6.0, 2.5, 6.0, 24.0
 STOPPED_DB = 3.0
+LEAST_AUDIBLE, BUSY_STRETCH_S = 0.4, 60
 SWITCH_COST = 13.0  # In seconds with no event at all. A stretch inside a recording pays it twice.
 STEADY_WEIGHT = 2.0
 
@@ -80,12 +81,22 @@ def _familiarity(arrays: Arrays, spectra: np.ndarray) -> np.ndarray:
     return np.where(stopped | (drop_db > GONE_DB), -1, np.clip(4 * (1 - stray_db / limit_db), -1, 1))
 
 
+def _audible_share(arrays: Arrays, spectra: np.ndarray, ratio: np.ndarray, window_s: float) -> float:
+    """The share of the trained event rate to expect. A noisier day masks events, and a higher gain does not."""
+    rise = np.median(spectra.mean(axis=1)) - np.median(arrays["known_spectra"].mean(axis=1))
+    stretches = np.array_split(ratio, max(1, len(ratio) * window_s // BUSY_STRETCH_S))
+    busiest = max(stretch.mean() for stretch in stretches)
+    return float(np.clip(busiest, max(LEAST_AUDIBLE, np.exp(-max(0, rise))), 1))
+
+
 def absence(
     arrays: Arrays, spectra: np.ndarray, heard: np.ndarray, activity: np.ndarray, window_s: float
 ) -> np.ndarray:
     """The probability that each window lies in a long stretch with no sign of the `activity` given to it."""
     rates = arrays["event_rates"][activity]
     ratio = heard[np.arange(len(activity)), activity] / np.maximum(rates, 1e-9)
+    ratio = np.where(rates > 0, ratio, 0)
+    ratio /= _audible_share(arrays, spectra, ratio, window_s)
     # The log-likelihood ratio of a Poisson count, for each kind of background against the activity.
     by_events = 1 - FALSE_EVENTS + np.outer(ratio, np.log(FALSE_EVENTS))
     by_spectrum = -STEADY_WEIGHT * _familiarity(arrays, spectra)[:, None]
