@@ -82,9 +82,9 @@ def _familiarity(arrays: Arrays, spectra: np.ndarray) -> np.ndarray:
 
 
 def _audible_share(arrays: Arrays, spectra: np.ndarray, ratio: np.ndarray, window_s: float) -> float:
-    """The share of the trained event rate to expect. A noisier day masks events, and a higher gain does not."""
+    """The share of the trained event rate to expect: noise masks events, and a higher gain does not."""
     rise = np.median(spectra.mean(axis=1)) - np.median(arrays["known_spectra"].mean(axis=1))
-    stretches = np.array_split(ratio, max(1, len(ratio) * window_s // BUSY_STRETCH_S))
+    stretches = np.array_split(ratio, max(1, int(len(ratio) * window_s / BUSY_STRETCH_S)))
     busiest = max(stretch.mean() for stretch in stretches)
     return float(np.clip(busiest, max(LEAST_AUDIBLE, np.exp(-max(0, rise))), 1))
 
