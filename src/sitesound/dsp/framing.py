@@ -82,3 +82,8 @@ def cut_windows(stream: FrameStream, edges_s: np.ndarray) -> Iterator[np.ndarray
         yield np.concatenate(parts or [block[-1:]])
     for _ in blocks:  # Readers make their last checks at the end of a file.
         pass
+
+
+def stretches(mask: np.ndarray) -> np.ndarray:
+    """The first index and the stop of each unbroken run of true values, of shape (runs, 2)."""
+    return np.flatnonzero(np.diff(mask, prepend=False, append=False)).reshape(-1, 2)

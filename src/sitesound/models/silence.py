@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 
 import numpy as np
 
+from sitesound.dsp.framing import stretches
 from sitesound.methods.base import NO_ACTIVITY, Prediction
 from sitesound.sound import Sound
 
@@ -38,7 +39,7 @@ class Metered(Sound):
 def silenced(prediction: Prediction, silent: np.ndarray, edges_s: np.ndarray) -> Prediction:
     """Silent windows become unknown, but a short pause inside one activity keeps its label."""
     activity, confidence = prediction.activity.copy(), prediction.confidence.astype(float)
-    for first, stop in np.flatnonzero(np.diff(silent, prepend=False, append=False)).reshape(-1, 2):
+    for first, stop in stretches(silent):
         inside = first > 0 and stop < len(silent) and activity[first - 1] == activity[stop]
         if inside and edges_s[stop] - edges_s[first] <= LONGEST_PAUSE_S:
             activity[first:stop], confidence[first:stop] = activity[stop], confidence[[first - 1, stop]].min()

@@ -21,9 +21,13 @@ def _ranks(values: np.ndarray) -> np.ndarray:
     return (np.searchsorted(np.sort(values), values) + 0.5) / len(values)
 
 
+def _salience(patches: np.ndarray) -> np.ndarray:
+    return patches[:, GROUPS["salience"]][:, :2].sum(axis=1)
+
+
 def _salient(patches: np.ndarray, activity: np.ndarray) -> np.ndarray:
     """From 0 to 1. Ranks within an activity alone would find events even in one that has none."""
-    salience, within = patches[:, GROUPS["salience"]][:, :2].sum(axis=1), np.zeros(len(patches))
+    salience, within = _salience(patches), np.zeros(len(patches))
     for members in (activity == value for value in np.unique(activity)):
         within[members] = _ranks(salience[members])
     return np.interp((within + _ranks(salience)) / 2, SALIENT_RANKS, (0, 1))
@@ -36,7 +40,7 @@ def fit_events(patches: np.ndarray, activity: np.ndarray, settings: Mapping[str,
     counts = np.bincount(activity)
     salient = _salient(patches, activity) if settings["background_class"] else np.ones(len(patches))
     targets = np.column_stack([np.eye(len(counts))[activity] * salient[:, None], 1 - salient])
-    return fit_network(
+    return {"salient_range": np.quantile(_salience(patches), SALIENT_RANKS)} | fit_network(
         patches[:, : len(group)],
         targets.astype(np.float32),
         chances=1 / (len(counts) * counts[activity]),
@@ -47,7 +51,10 @@ def fit_events(patches: np.ndarray, activity: np.ndarray, settings: Mapping[str,
 
 
 def judge_patches(arrays: Arrays, patches: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Of shape (patches, activities): log-likelihoods, and how clearly each activity's event is heard."""
+    """With a row a patch: log-likelihoods, and how clearly each activity's event and any sound are heard."""
     chances = probabilities(arrays, patches[:, : len(arrays["hidden_weights"])])
     events, background = chances[:, :-1], chances[:, -1:]
-    return np.log(events + background / events.shape[1] + DOUBT), np.square(events)
+    heard = np.column_stack(
+        [np.square(events), np.interp(_salience(patches), arrays["salient_range"], (0, 1))]
+    )
+    return np.log(events + background / events.shape[1] + DOUBT), heard

@@ -11,13 +11,12 @@ from sitesound.methods.base import NO_ACTIVITY, Method, Prediction, Training
 from sitesound.methods.foreground import features
 from sitesound.methods.foreground.events import fit_events, judge_patches
 from sitesound.methods.foreground.network import softmax
-from sitesound.methods.foreground.presence import absence, fit_presence
+from sitesound.methods.foreground.presence import LONGEST_COUNTED_S, absence, fit_presence
 from sitesound.methods.foreground.summary import fit_summary, judge_windows, summarise
 from sitesound.methods.smoothing import fit_durations, smooth
 from sitesound.sound import Sound
 
 # Neighbouring patches and windows repeat one another, so their evidence counts for less than its sum.
-# In a whole clip, the summary has more to go on than the mean of the patches, whose weight stops at 1 s.
 EVENT_WEIGHT_PER_S, SUMMARY_WEIGHT_PER_S = 2.6, 0.3
 WINDOWS_PER_BATCH = 64
 SILENT_LEVEL = np.log(3e-11)  # A little over the dither of 16-bit audio.
@@ -57,8 +56,10 @@ class Foreground(Method):
     def _listen(self, windows: Iterable[np.ndarray]) -> list[np.ndarray]:
         """With a row a window: log-likelihoods, how clearly events are heard, and the background spectrum."""
         parts, rows = self.settings["foreground"], []
-        event_weight = parts["events"] * EVENT_WEIGHT_PER_S * min(self.settings["window_s"], 1)
-        summary_weight = parts["summary"] * SUMMARY_WEIGHT_PER_S * self.settings["window_s"]
+        counted_s = min(window_s := self.settings["window_s"], LONGEST_COUNTED_S)
+        event_weight = parts["events"] * EVENT_WEIGHT_PER_S * counted_s
+        # The longer a window, as with a whole clip, the more its summary has to go on.
+        summary_weight = parts["summary"] * SUMMARY_WEIGHT_PER_S * counted_s * max(1, window_s)
         for patches, starts in _batches(windows):
             events, heard = judge_patches(self.arrays_, patches)
             summary = judge_windows(self.arrays_, summarise(patches, starts, parts))

@@ -6,6 +6,7 @@ while its events come about as often as they did in training.
 
 import numpy as np
 
+from sitesound.dsp.framing import stretches
 from sitesound.methods.base import Arrays, Training
 from sitesound.methods.folds import balanced_sample, blocked_folds
 from sitesound.methods.smoothing import posteriors
@@ -23,9 +24,11 @@ FALSE_EVENTS = np.array([0.01, 0.19])
 # How far a spectrum's shape may stray. One that is also quieter has probably lost the machine.
 SHAPE_DB, QUIET_SHAPE_DB, QUIETER_DB, GONE_DB = 6.0, 2.5, 6.0, 24.0
 STOPPED_DB = 3.0
+BUSY_RATIO, FAINTEST_RATIO = 0.8, 0.08
 LEAST_AUDIBLE, BUSY_STRETCH_S = 0.4, 60
 SWITCH_COST = 13.0  # In seconds with no event at all. A stretch inside a recording pays it twice.
 STEADY_WEIGHT = 2.0
+LONGEST_COUNTED_S = 3  # A longer window is no surer, since it may be mostly pause.
 
 
 def _nearest(spectra: np.ndarray, known: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -61,6 +64,7 @@ def fit_presence(training: Training, swing: np.ndarray, heard: np.ndarray, spect
     sustained = (distinct & adds_steady_sound) | resting | (DB * np.array(swings) < EVENTLESS_DB)
     return {
         "event_rates": np.where(sustained, 0, rates),
+        "sound_rates": np.bincount(training.activity, heard[:, -1]) / counts,
         "known_spectra": spectra,
         "usual_stray_db": np.percentile(strayed, 90),
     }
@@ -84,8 +88,8 @@ def _familiarity(arrays: Arrays, spectra: np.ndarray) -> np.ndarray:
 def _audible_share(arrays: Arrays, spectra: np.ndarray, ratio: np.ndarray, window_s: float) -> float:
     """The share of the trained event rate to expect: noise masks events, and a higher gain does not."""
     rise = np.median(spectra.mean(axis=1)) - np.median(arrays["known_spectra"].mean(axis=1))
-    stretches = np.array_split(ratio, max(1, int(len(ratio) * window_s / BUSY_STRETCH_S)))
-    busiest = max(stretch.mean() for stretch in stretches)
+    minutes = np.array_split(ratio, max(1, int(len(ratio) * window_s / BUSY_STRETCH_S)))
+    busiest = max(stretch.mean() for stretch in minutes)
     return float(np.clip(busiest, max(LEAST_AUDIBLE, np.exp(-max(0, rise))), 1))
 
 
@@ -100,8 +104,14 @@ def absence(
     # The log-likelihood ratio of a Poisson count, for each kind of background against the activity.
     by_events = 1 - FALSE_EVENTS + np.outer(ratio, np.log(FALSE_EVENTS))
     by_spectrum = -STEADY_WEIGHT * _familiarity(arrays, spectra)[:, None]
-    against = np.where(rates[:, None] > 0, by_events, by_spectrum) * min(window_s, 1)
+    against = np.where(rates[:, None] > 0, by_events, by_spectrum) * min(window_s, LONGEST_COUNTED_S)
     switch, n_states = np.exp(-SWITCH_COST), 1 + len(FALSE_EVENTS)
     transitions = switch + np.eye(n_states) * (1 - n_states * switch)
     start = np.array([1, *np.full(len(FALSE_EVENTS), switch**0.7)])
-    return 1 - posteriors(np.pad(against, ((0, 0), (1, 0))), transitions, start)[:, 0]
+    absent = 1 - posteriors(np.pad(against, ((0, 0), (1, 0))), transitions, start)[:, 0]
+    # Events unlike the trained ones are heard faintly. Where they are as many as ever, the work goes on.
+    sounds = heard[:, -1] / np.maximum(arrays["sound_rates"][activity], 1e-9)
+    for first, stop in stretches(absent > 0.5):
+        if sounds[first:stop].mean() > BUSY_RATIO and ratio[first:stop].mean() > FAINTEST_RATIO:
+            absent[first:stop] *= 0.4
+    return absent
