@@ -23,11 +23,13 @@ EVENTLESS_DB = 2.0  # A steady sound's salience swings by less than this within 
 FALSE_EVENTS = np.array([0.01, 0.19])
 # How far a spectrum's shape may stray. One that is also quieter has probably lost the machine.
 SHAPE_DB, QUIET_SHAPE_DB, QUIETER_DB, GONE_DB = 6.0, 2.5, 6.0, 24.0
-STOPPED_DB = 3.0
+STOPPED_DB = 3.0  # Below the floor of a band in training.
+# Shares of the trained rates: of any sounds, and of the activity's own events.
 BUSY_RATIO, FAINTEST_RATIO = 0.8, 0.08
-LEAST_AUDIBLE, BUSY_STRETCH_S = 0.4, 60
+LEAST_AUDIBLE, CLEAR_WORK = 0.4, 0.6
+BUSY_STRETCH_S = 60
 SWITCH_COST = 13.0  # In seconds with no event at all. A stretch inside a recording pays it twice.
-STEADY_WEIGHT = 2.0
+STEADY_WEIGHT = 2.0  # A second of a familiar or strange spectrum, in the same unit.
 LONGEST_COUNTED_S = 3  # A longer window is no surer, since it may be mostly pause.
 
 
@@ -90,7 +92,9 @@ def _audible_share(arrays: Arrays, spectra: np.ndarray, ratio: np.ndarray, windo
     rise = np.median(spectra.mean(axis=1)) - np.median(arrays["known_spectra"].mean(axis=1))
     minutes = np.array_split(ratio, max(1, int(len(ratio) * window_s / BUSY_STRETCH_S)))
     busiest = max(stretch.mean() for stretch in minutes)
-    return float(np.clip(busiest, max(LEAST_AUDIBLE, np.exp(-max(0, rise))), 1))
+    # A recording with one minute of clear work sets its own standard, whatever its level.
+    least = 0 if busiest > CLEAR_WORK else max(LEAST_AUDIBLE, np.exp(-max(0, rise)))
+    return float(np.clip(busiest, least, 1))
 
 
 def absence(
