@@ -1,4 +1,4 @@
-# The defaults of the workflow and of the command. docs/configuration.md explains each key.
+# The defaults of the workflow and of the command. docs/configuration.md explains them.
 # "Ours" marks a number that the paper does not give.
 
 recordings: null  # A recordings sheet or a folder of class folders; null runs on generated data.
