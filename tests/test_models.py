@@ -143,3 +143,11 @@ def test_calibration_corrects_overconfidence():
     truth, boastful = 1 / (1 + np.exp(-logits)), 1 / (1 + np.exp(-2 * logits))
     calibration = fit_calibration(boastful, rng.random(len(truth)) < truth)
     np.testing.assert_allclose(calibrated(boastful, calibration), truth, atol=0.02)
+
+
+def test_an_activity_too_short_to_test_is_named_and_there_is_no_mean(tmp_path):
+    files = write_recording(tmp_path, "a", [(0, 12, "dig"), (12, 13, "swing")])
+    done = command(
+        "train", write_rows(tmp_path / "s.csv", ["audio", "labels"], [files]), "-o", tmp_path / "m"
+    )
+    assert "swing  not known" in done.stdout and "mean" not in done.stdout

@@ -96,9 +96,9 @@ def test_a_corrected_track_trains_a_model_and_is_never_overwritten(tmp_path):
         api.predict(MODEL, tmp_path / "day.wav", tmp_path, report=False)
     track = tmp_path / "day.labels.txt"
     track.write_text(corrected := track.read_text().replace("swing", "slewing round"))
-    with pytest.raises(api.InputError, match="may hold your corrections"):
-        api.predict(MODEL, tmp_path / "day.wav", tmp_path)
-    assert track.read_text() == corrected and not (tmp_path / "report.html").exists()
+    assert not list(tmp_path.glob("*.new.*")) and not (tmp_path / "report.html").exists()
+    api.predict(MODEL, tmp_path / "day.wav", tmp_path)
+    assert track.read_text() == corrected and "swing" in (tmp_path / "day.new.labels.txt").read_text()
     sheet = write_rows(tmp_path / "sheet.csv", ["audio", "labels"], [("day.wav", track.name)])
     assert api.train(sheet).classes == ["dig", "slewing round"]
 
@@ -142,14 +142,20 @@ def test_statistics_of_a_known_day():
 
 def test_the_workflow_applies_a_model_with_a_job_a_file(tmp_path):
     (tmp_path / "card").mkdir()
-    for stem in ("Monday 1", "tuesday"):
+    for stem in ("Monday 1", "pit {2} <b>"):
         write_recording(tmp_path / "card", stem)
     workflow(tmp_path, "--config", f"apply={{digger: {{model: {MODEL}, audio: card}}}}")
     folder = tmp_path / "results/activity/digger"
     assert [row["recording"] for row in read_rows(folder / "summary.csv")] == ["Monday 1"] * 3 + [
-        "tuesday"
+        "pit {2} <b>"
     ] * 3
     assert labels_at(read_rows(folder / "monday-1/Monday 1.timeline.csv"), [4, 12]).tolist() == [
         "dig",
         "swing",
     ]
+
+
+def test_audio_below_the_models_rate_is_flagged_in_the_report(tmp_path):
+    sf.write(tmp_path / "phone.wav", beeping(alternating(count=1), rate=8000), 8000)
+    api.predict(MODEL, str(tmp_path / "phone.wav"), str(tmp_path))
+    assert "its rate is 8000 Hz and the model needs 16000" in (tmp_path / "report.html").read_text()

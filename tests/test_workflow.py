@@ -2,7 +2,7 @@ import shutil
 
 import pandas as pd
 import pytest
-from helpers import ROOT, alternating, planned, read_rows, workflow, write_rows, write_site
+from helpers import ROOT, alternating, planned, read_rows, workflow, write_recording, write_rows, write_site
 
 from sitesound.config import load_settings
 from sitesound.evaluation.corpus import Corpus
@@ -112,7 +112,9 @@ def test_bad_machines_are_named_and_the_good_one_finishes(tmp_path):
     assert "error: my site/take2.wav: cannot be read as audio" in done.stdout
     assert "error: machine 'single': has only one class, 'dig'" in done.stdout
     assert len(read_rows(tmp_path / "results/stages/good/scores.csv")) == 6
-    written = {path.parts[-2] for path in (tmp_path / "results").rglob("*.*") if path.suffix != ".log"}
+    written = {
+        path.parts[-2] for path in (tmp_path / "results").rglob("*.*") if path.suffix not in (".log", ".json")
+    }
     assert written == {"good", "denoised", "predictions"}
 
 
@@ -130,3 +132,13 @@ def test_ablations_and_calibration(run_copy):
     ]
     assert table["accuracy"].min() > 0.8 and set(table["machines"]) == {2}
     assert pd.read_csv(run_copy / "results/tables/calibration.csv")["n_windows"].sum() == 48
+
+
+def test_braces_in_a_recordings_name_are_no_wildcards_and_a_change_still_reruns(tmp_path):
+    files = write_recording(tmp_path, "pit {2} <b>")
+    write_rows(tmp_path / "sheet.csv", ["audio", "labels"], [files])
+    arguments = ["tables", "--config", "recordings=sheet.csv", "seeds=[0]", "methods=[foreground]"]
+    workflow(tmp_path, *arguments)
+    assert planned(tmp_path, *arguments) == {}
+    write_recording(tmp_path, "pit {2} <b>", seed=1)
+    assert "evaluate" in planned(tmp_path, *arguments)

@@ -61,11 +61,8 @@ def train(sheet: Path, machine: str | None, method: str, output: Path, config: P
     check_writable(output.parent)
     model = api.train(sheet, machine=machine, method=method, config=config)
     model.save(output)
-    if model.validation:
-        click.echo(f"Blocked cross-validated accuracy of {method} on {model.machine}:")
-        click.echo(accuracy_lines(model.validation, "windows"))
-    else:
-        log.warning("there is too little audio to cross-validate, so the model's accuracy is not known")
+    click.echo(f"Blocked cross-validated accuracy of {method} on {model.machine}:")
+    click.echo(accuracy_lines(model.validation, "windows", model.untested))
     click.echo(f"Wrote {output}")
 
 

@@ -113,6 +113,8 @@ def _describe(error: Any) -> Iterator[str]:
             yield f"unknown key '{'.'.join([*path, key])}'{hint}"
     else:
         hint = "; put quotes around a name such as no or off" if isinstance(error.instance, bool) else ""
+        if error.validator == "pattern" and "{}" in error.validator_value:
+            hint = "; Snakemake cannot use a path with braces or angle brackets, so rename it"
         yield f"{'.'.join(path)}: {error.message}{hint}"
 
 
@@ -120,6 +122,8 @@ def _contradictions(settings: Settings) -> Iterator[str]:
     stft = settings["stft"]
     if not stft["hop_samples"] <= stft["window_samples"] <= stft["dft_samples"]:
         yield "stft: needs hop_samples <= window_samples <= dft_samples"
+    if not (settings["foreground"]["events"] or settings["foreground"]["summary"]):
+        yield "foreground: needs events or summary, or it has no evidence"
     if settings["knn"]["hop_samples"] > settings["knn"]["window_samples"]:
         yield "knn: needs hop_samples <= window_samples"
     if settings["knn"]["p"] != 2 and settings["knn"]["distance"] != "minkowski":

@@ -6,7 +6,10 @@ from collections.abc import Iterator
 import numpy as np
 import soxr
 
+from sitesound.errors import InputError
+
 BLOCK_SAMPLES = 2**16
+RATES_HZ = (4000, 384_000)
 
 
 class Sound(ABC):
@@ -42,8 +45,12 @@ class Samples(Sound):
     def __init__(self, samples: np.ndarray, rate: int, *, block_samples: int = BLOCK_SAMPLES) -> None:
         self.samples = np.ascontiguousarray(samples, np.float32)
         if self.samples.ndim != 1 or not self.samples.size or not np.isfinite(self.samples).all():
-            raise ValueError(f"samples must be finite, of shape (n,) with n > 0; got {self.samples.shape}")
-        self.rate, self.n_samples, self.block_samples = rate, len(samples), block_samples
+            raise InputError(f"samples must be finite, of shape (n,) with n > 0; got {self.samples.shape}")
+        if rate != int(rate) or not RATES_HZ[0] <= rate <= RATES_HZ[1]:
+            raise InputError(
+                f"the rate must be a whole number from {RATES_HZ[0]} to {RATES_HZ[1]}; got {rate}"
+            )
+        self.rate, self.n_samples, self.block_samples = int(rate), len(samples), block_samples
 
     def blocks(self) -> Iterator[np.ndarray]:
         for start in range(0, self.n_samples, self.block_samples):

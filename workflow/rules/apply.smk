@@ -4,8 +4,7 @@ ACTIVITY = f"{RESULTS}/activity/{{model}}"
 rule predict:
     """Its timeline and label track are not declared: Snakemake would delete them even once corrected."""
     input:
-        model=lambda wildcards: application(wildcards).model,
-        audio=lambda wildcards: application(wildcards).audio,
+        lambda wildcards: application(wildcards).inputs,
     output:
         summary=f"{ACTIVITY}/{{recording}}/summary.csv",
         page=f"{ACTIVITY}/{{recording}}/report.html",
@@ -17,11 +16,14 @@ rule predict:
     resources:
         **needs(),
     params:
+        model=lambda wildcards: application(wildcards).model,
+        audio=lambda wildcards: application(wildcards).audio,
+        times=lambda wildcards: application(wildcards).times,
         stem=lambda wildcards: application(wildcards).stem,
         folder=subpath(output.summary, parent=True),
         code=code("predict", *(entry.module for entry in METHODS.values())),
     shell:
-        "script predict --model={input.model:q} --audio={input.audio:q} --stem={params.stem:q} "
+        "script predict --model={params.model:q} --audio={params.audio:q} --stem={params.stem:q} "
         "--folder {params.folder:q} > {log:q} 2>&1"
 
 

@@ -10,7 +10,7 @@ from sitesound.generate.presets import PRESETS, simulated_name
 from sitesound.methods import METHODS
 from sitesound.names import slug
 from sitesound.pipeline.fingerprint import fingerprint
-from sitesound.pipeline.plan import ESC10, SYNTHETIC, listed_files, plan_applications, plan_machines
+from sitesound.pipeline.plan import ESC10, SYNTHETIC, declared, listed_files, plan_applications, plan_machines
 from sitesound.pipeline.resources import needs
 from sitesound.tables.origins import origin_note
 
@@ -148,7 +148,7 @@ def lecture_name(kind):
 
 def lecture_audio(kind):
     """A folder's own time does not change when a clip inside one of its classes does."""
-    return lambda wildcards: listed_files(LECTURE[kind]) if LECTURE[kind] else []
+    return lambda wildcards: declared(listed_files(LECTURE[kind]))[0] if LECTURE[kind] else []
 
 
 def application(wildcards):

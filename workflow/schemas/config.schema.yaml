@@ -2,7 +2,7 @@ $schema: https://json-schema.org/draft/2020-12/schema
 type: object
 additionalProperties: false
 properties:
-  recordings: {type: [string, "null"], minLength: 1, description: A recordings sheet or a folder of class folders.}
+  recordings: {type: [string, "null"], minLength: 1, pattern: "^[^{}<>]*$", description: A recordings sheet or a folder of class folders.}
   apply:
     description: Trained models by name, each with the files and folders that it is to label.
     type: object
@@ -17,10 +17,10 @@ properties:
     type: object
     additionalProperties: false
     properties:
-      clips: &path {type: [string, "null"], minLength: 1}
+      clips: &path {type: [string, "null"], minLength: 1, pattern: "^[^{}<>]*$"}
       hits: *path
       track: *path
-  results: {type: string, minLength: 1, pattern: "^[^{}]*$", description: The folder that the run writes to.}
+  results: {type: string, minLength: 1, pattern: "^[^{}<>]*$", description: The folder that the run writes to.}
   dataset: {enum: [null, utah, mixtures, esc10], description: A public data set to run on.}
   fetch:
     description: A git repository's address, a local clone or a plain folder, and the commit to take.

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 
 from tqdm import tqdm
 
-from sitesound.activity.outputs import refuse_corrected, write_summaries, write_timeline
+from sitesound.activity.outputs import write_summaries, write_timeline
 from sitesound.errors import NOTE_FORMAT, InputError, explain
 from sitesound.files import check_writable
 from sitesound.inputs.audio import AudioFile
@@ -27,6 +27,7 @@ _worker: dict[str, Any] = {}
 class Labelled(NamedTuple):
     timeline: Timeline
     pictures: list[str]  # Spectrograms for the report, one an hour.
+    caveat: str | None
 
 
 @dataclass(frozen=True)
@@ -40,7 +41,6 @@ class Task:
     def label(self, stem: str, path: Path, progress: Progress) -> Labelled | str:
         """The result, or what went wrong. `progress` gets shares of the file's size."""
         try:
-            refuse_corrected(self.folder, stem)
             audio, pictures = AudioFile(path, self.channel), []
             bytes_per_s = _size(path) / audio.duration_s
             timeline = self.model.predict(
@@ -53,7 +53,7 @@ class Task:
             write_timeline(self.folder, stem, timeline)
         except (InputError, OSError) as error:
             return explain(error)
-        return Labelled(timeline, pictures)
+        return Labelled(timeline, pictures, self.model.caveat(audio))
 
 
 def usable_cores() -> int:
@@ -114,7 +114,7 @@ def label_files(
                 problems.append(result)
             else:
                 labelled[stem] = result
-            outcome = f"{stem}.timeline.csv" if stem in labelled else "failed"
+            outcome = "done" if stem in labelled else "failed"
             bar.write(f"[{number}/{len(files)}] {files[stem]}: {outcome}")
     if labelled:
         write_summaries(task.folder, {stem: result.timeline for stem, result in labelled.items()})
@@ -122,4 +122,6 @@ def label_files(
         from sitesound.activity.report import write_report
 
         write_report(task.folder / "report.html", task.model, labelled, problems)
+    elif labelled and (task.folder / "report.html").exists():
+        logging.getLogger(__name__).warning(f"{task.folder / 'report.html'}: is from an earlier call")
     return problems

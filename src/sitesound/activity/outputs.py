@@ -1,18 +1,20 @@
 """The text files that describe timelines."""
 
 import csv
+import logging
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
 from sitesound.activity.statistics import Total, hours, least_certain, totals
-from sitesound.errors import InputError
 from sitesound.files import seconds_text, unguard_cell, write_csv, write_text
 from sitesound.models.timeline import Span, Timeline
 
 SUMMARIES = ("summary.csv", "hours.csv", "uncertain.csv")
 
+log = logging.getLogger(__name__)
 
-def timeline_paths(folder: Path, stem: str) -> tuple[Path, Path]:
+
+def _paths(folder: Path, stem: str) -> tuple[Path, Path]:
     return folder / f"{stem}.timeline.csv", folder / f"{stem}.labels.txt"
 
 
@@ -24,21 +26,25 @@ def _track(rows: Iterable[Sequence[str]]) -> str:
     return "".join("\t".join(row[:3]) + "\n" for row in rows)
 
 
-def refuse_corrected(folder: Path, stem: str) -> None:
-    """Users correct the Audacity track, or the table, by hand. That work must outlive the next prediction."""
-    table, track = timeline_paths(folder, stem)
-    if track.exists():
-        lines = table.read_text("utf-8", "replace").splitlines() if table.exists() else []
-        written = _track([unguard_cell(cell) for cell in row] for row in csv.reader(lines[1:]))
-        if track.read_text("utf-8", "replace") != written:
-            raise InputError(
-                f"{track}: differs from {table.name}, so one may hold your corrections; "
-                "move both, or choose another output folder"
-            )
+def _corrected(table: Path, track: Path) -> bool:
+    """Whether someone has changed one of the two since they were written together."""
+    if not track.exists():
+        return False
+    lines = table.read_text("utf-8", "replace").splitlines() if table.exists() else []
+    written = _track([unguard_cell(cell) for cell in row] for row in csv.reader(lines[1:]))
+    return track.read_text("utf-8", "replace") != written
 
 
 def write_timeline(folder: Path, stem: str, timeline: Timeline) -> None:
-    (table, track), rows = timeline_paths(folder, stem), list(map(_span_cells, timeline.spans()))
+    """Users correct the Audacity track, or the table, by hand. That work must outlive the next prediction."""
+    wanted = stem
+    while _corrected(*_paths(folder, stem)):
+        stem += ".new"
+    if stem != wanted:
+        log.warning(
+            f"{folder / wanted}.labels.txt: may hold your corrections, so the new labels are in {stem}.*"
+        )
+    (table, track), rows = _paths(folder, stem), list(map(_span_cells, timeline.spans()))
     track.unlink(missing_ok=True)  # An old track beside a new table would pass for a corrected one.
     write_csv(table, Span._fields, rows)
     write_text(track, _track(rows))

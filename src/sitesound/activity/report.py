@@ -48,10 +48,13 @@ def _strip(hour: Hour, spans: Sequence[Span], picture: str, width_s: float) -> d
 
 
 def write_report(
-    path: Path, model: Model, labelled: Mapping[str, tuple[Timeline, list[str]]], problems: Sequence[str]
+    path: Path,
+    model: Model,
+    labelled: Mapping[str, tuple[Timeline, list[str], str | None]],
+    problems: Sequence[str],
 ) -> None:
     recordings, doubts = [], []
-    for stem, (timeline, pictures) in labelled.items():
+    for stem, (timeline, pictures, _) in labelled.items():
         spans, own_hours, width_s = timeline.spans(), hours(timeline), min(HOUR_S, timeline.duration_s)
         strips = [
             _strip(hour, spans, picture, width_s) for hour, picture in zip(own_hours, pictures, strict=True)
@@ -60,7 +63,7 @@ def write_report(
             {"name": stem, "duration_s": timeline.duration_s, "hours": own_hours, "strips": strips}
         )
         doubts += [(stem, span) for span in least_certain(timeline)]
-    timelines = [timeline for timeline, _ in labelled.values()]
+    timelines = [timeline for timeline, _, _ in labelled.values()]
     environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader(Path(__file__).parent),
         autoescape=True,
@@ -77,5 +80,6 @@ def write_report(
         recordings=recordings,
         doubts=sorted(doubts, key=lambda doubt: doubt[1].confidence)[:N_DOUBTS],
         problems=problems,
+        caveats=[caveat for _, _, caveat in labelled.values() if caveat],
     )
     write_text(path, page)

@@ -49,7 +49,7 @@ def _clip_folds(machine: Machine, n_folds: int) -> np.ndarray:
         ]:
             raise InputError(
                 f"{where}: some classes have fewer clips than the {n_folds} folds ({', '.join(few)}); "
-                "add clips, or ask for fewer folds"
+                "add clips or ask for fewer --folds, or cross-validate long takes with `sitesound train`"
             )
         return (blocked_folds(labels, np.arange(len(labels)), n_folds) + 1).astype(str)
     if not all(given):

@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Iterator
+from os import PathLike
 from pathlib import Path
 
 import numpy as np
@@ -10,12 +11,11 @@ import soundfile as sf
 from sitesound.errors import InputError
 from sitesound.files import whole_file
 from sitesound.inputs.decoders import Decoder, StoppedEarly, open_decoder, open_with_av, repair_hint
-from sitesound.sound import Sound
+from sitesound.sound import RATES_HZ, Sound
 
 MAX_HOURS = 48
 MAX_CHANNELS = 64
 UNKNOWN_LENGTH = 2**62  # libsndfile reports more than this for a stream that was never closed.
-RATES_HZ = (4000, 384_000)
 MAX_SAMPLE = 1e12  # Larger floats are damage, and their squares would overflow float32.
 
 log = logging.getLogger(__name__)
@@ -24,7 +24,8 @@ log = logging.getLogger(__name__)
 class AudioFile(Sound):
     """A recording. Channels are averaged, unless `channel` (from 1) chooses one."""
 
-    def __init__(self, path: Path, channel: int | None = None) -> None:
+    def __init__(self, path: str | PathLike[str], channel: int | None = None) -> None:
+        path = Path(path)
         self.path, self.channel, self._noted_damage = path, channel, False
         if not path.is_file():
             raise InputError(f"{path}: {'this is a folder' if path.is_dir() else 'no such file'}")

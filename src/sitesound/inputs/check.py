@@ -122,7 +122,10 @@ def check_training(machine: Machine) -> None:
         machine.notes.append(f"'{name}' has no whole {machine.window_s:g} s window to train on")
     if len(trained) < 2:
         found = f"only one class, '{next(iter(trained))}'," if trained else "no labelled window"
-        machine.problems.append(f"machine '{machine.name}': has {found} to train on; it needs two or more")
+        hint = f", and labels count only over whole {machine.window_s:g} s windows" * (len(labelled) > 1)
+        machine.problems.append(
+            f"machine '{machine.name}': has {found} to train on; it needs two or more{hint}"
+        )
 
 
 def check_evaluation(machine: Machine, recordings: Sequence[Recording]) -> None:

@@ -52,9 +52,10 @@ def open_decoder(path: Path) -> Decoder:
     except (sf.LibsndfileError, TypeError) as error:  # A TypeError is a headerless .raw file.
         if is_mp4 or path.suffix.lower() in AV_SUFFIXES:
             return open_with_av(path, "this format needs FFmpeg")
-        raise InputError(
-            f"{path}: cannot be read as audio: {getattr(error, 'error_string', error)}"
-        ) from error
+        cause = str(getattr(error, "error_string", error))
+        if "does not exist" in cause:  # libsndfile's words for an MP3 with no frames.
+            cause = "it holds no MP3 frames"
+        raise InputError(f"{path}: cannot be read as audio: {cause}") from error
     extent = sample_extent(path)
     if extent and extent.actual_bytes > extent.declared_bytes:
         return _recovered(path, info, extent)

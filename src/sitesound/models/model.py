@@ -37,6 +37,11 @@ class Model:
     validation: list[dict[str, Any]]  # For each activity: accuracy, ci_low, ci_high and n_windows.
     arrays: Arrays
 
+    @property
+    def untested(self) -> list[str]:
+        """The activities that had too little audio to cross-validate."""
+        return [name for name in self.classes if all(row["activity"] != name for row in self.validation)]
+
     def save(self, path: str | PathLike[str]) -> None:
         description = {field.name: getattr(self, field.name) for field in fields(self)}
         write_archive(Path(path), description, description.pop("arrays"))
@@ -57,6 +62,15 @@ class Model:
         }
         return method
 
+    def caveat(self, sound: Sound) -> str | None:
+        """Why the labels of this sound cannot be trusted, if its rate is too low."""
+        if sound.rate >= (needed_hz := min(self.rate_hz, self.fitted_method().full_band_rate_hz())):
+            return None
+        return (
+            f"{getattr(sound, 'path', 'the audio')}: its rate is {sound.rate} Hz and the model needs "
+            f"{needed_hz}, so the labels are unreliable; train again with a recording at this rate"
+        )
+
     def predict(
         self, audio: Sound | str | PathLike[str], *, onsets: bool = False, progress: Progress | None = None
     ) -> Timeline:
@@ -64,12 +78,9 @@ class Model:
 
         `progress` is called with the seconds of each block read.
         """
-        sound, method = audio if isinstance(audio, Sound) else AudioFile(Path(audio)), self.fitted_method()
-        if sound.rate < min(self.rate_hz, method.full_band_rate_hz()):
-            log.warning(
-                f"{getattr(sound, 'path', 'the audio')}: at {sound.rate} Hz it lacks frequencies that the "
-                f"model learned from at {self.rate_hz} Hz; for reliable labels, train with audio at its rate"
-            )
+        sound, method = audio if isinstance(audio, Sound) else AudioFile(audio), self.fitted_method()
+        if caveat := self.caveat(sound):
+            log.warning(caveat)
         edges_s = window_edges(sound.duration_s, self.settings["window_s"])
         metered = Metered(sound, edges_s, progress)
         if onsets:

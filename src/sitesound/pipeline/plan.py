@@ -1,6 +1,6 @@
 """The machines and models of a run, and the files that each is read from."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -54,19 +54,30 @@ def plan_machines(settings: Mapping[str, Any]) -> dict[str, Source]:
     return {slug(source.name): source for source in sources}
 
 
+def declared(paths: Iterable[Path | None]) -> tuple[list[str], str]:
+    """The existing files that can be a rule's inputs, and a digest of the others' times for its params.
+
+    Snakemake would take braces in a name for a wildcard, and angle brackets for a path variable.
+    """
+    files = [path for path in paths if path and path.is_file()]
+    awkward = {path: path.stat().st_mtime_ns for path in files if set(str(path)) & set("{}<>")}
+    return [str(path) for path in files if path not in awkward], digest(list(awkward.values()))
+
+
 def _listed(sheet: str, name: str, rows: list[Recording]) -> Source:
     # A missing file is left to the machine's own check, which names it and lets the other machines run.
-    audio = [str(row.audio) for row in rows if row.audio.is_file()]
-    labels = [str(row.labels) for row in rows if row.labels and row.labels.is_file()]
+    audio, audio_times = declared(row.audio for row in rows)
+    labels, label_times = declared(row.labels for row in rows)
     channels = [(row.audio, row.channel) for row in rows]
-    return Source(name, "recorded", sheet, audio, labels, digest(channels), digest(rows))
+    digests = digest([channels, audio_times]), digest([rows, audio_times, label_times])
+    return Source(name, "recorded", sheet, audio, labels, *digests)
 
 
-def listed_files(sheet: str) -> list[str]:
+def listed_files(sheet: str) -> list[Path]:
     """The files that a sheet lists. What is wrong with the sheet is left to the job that reads it."""
     try:
         rows = survey_sheet(Path(sheet)).recordings
-        return [str(path) for row in rows for path in (row.audio, row.labels) if path and path.is_file()]
+        return [path for row in rows for path in (row.audio, row.labels) if path and path.is_file()]
     except (InputError, OSError):
         return []
 
@@ -75,6 +86,8 @@ class Application(NamedTuple):
     model: str
     audio: str
     stem: str
+    inputs: list[str]
+    times: str
 
 
 def plan_applications(settings: Mapping[str, Any]) -> dict[str, dict[str, Application]]:
@@ -86,6 +99,7 @@ def plan_applications(settings: Mapping[str, Any]) -> dict[str, dict[str, Applic
         if problems := problems + [f"{path}: no such file" for path in wanted if not path.is_file()]:
             raise InputError("\n".join(problems))
         planned[slug(name)] = {
-            slug(stem): Application(entry["model"], str(path), stem) for stem, path in files.items()
+            slug(stem): Application(entry["model"], str(path), stem, *declared([wanted[0], path]))
+            for stem, path in files.items()
         }
     return planned

@@ -4,12 +4,15 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 
-def accuracy_lines(rows: Sequence[Mapping[str, Any]], unit: str) -> str:
-    """Rows have the keys of `recalls`."""
-    width = max(4, *(len(row["activity"]) for row in rows))
+def accuracy_lines(rows: Sequence[Mapping[str, Any]], unit: str, untested: Sequence[str] = ()) -> str:
+    """Rows have the keys of `recalls`. With an activity untested, there is no mean."""
+    width = max(map(len, ["mean", *untested, *(row["activity"] for row in rows)]))
     lines = [
         f"  {row['activity']:{width}}  {row['accuracy']:6.1%}  "
         f"(95% interval {row['ci_low']:.0%} to {row['ci_high']:.0%}; {row['n_windows']} {unit})"
         for row in rows
     ]
-    return "\n".join([*lines, f"  {'mean':{width}}  {sum(row['accuracy'] for row in rows) / len(rows):6.1%}"])
+    lines += [f"  {name:{width}}  not known: it has too little audio to hold some out" for name in untested]
+    if not untested:
+        lines.append(f"  {'mean':{width}}  {sum(row['accuracy'] for row in rows) / len(rows):6.1%}")
+    return "\n".join(lines)
