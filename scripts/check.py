@@ -6,17 +6,14 @@ from typing import Any
 
 from sitesound.evaluation.splits import split_machine
 from sitesound.files import write_text
-from sitesound.inputs.check import check_evaluation, open_machine
+from sitesound.inputs.check import checked_machine
 from sitesound.inputs.sheet import read_sheet
 from sitesound.pipeline import job
 from sitesound.tables.csv_io import write_frame
 
 
 def main(settings: dict[str, Any], sheet: Path, machine: str, windows: Path, summary: Path) -> None:
-    recordings = read_sheet(sheet).machines()[machine]
-    opened = open_machine(recordings, settings)
-    check_evaluation(opened, recordings)
-    opened.raise_problems()
+    opened = checked_machine(read_sheet(sheet).machines()[machine], settings)
     for note in opened.notes:
         logging.warning(note)
     write_frame(windows, split_machine(opened, train_s=settings["train_s"], seeds=settings["seeds"]))

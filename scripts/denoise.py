@@ -11,9 +11,9 @@ from sitesound.pipeline.stages import denoised_path
 from sitesound.tables.csv_io import read_frame
 
 
-def main(settings: dict[str, Any], windows: Path, folder: Path) -> None:
-    table = read_frame(windows)
-    for recording in table["recording"].unique():
+def main(settings: dict[str, Any], listing: Path, folder: Path) -> None:
+    table = read_frame(listing)
+    for recording in table["recording"]:
         audio = listed_audio(table, recording)
         write_wav(denoised_path(folder, recording), Denoised(audio) if settings["denoise"] else audio)
 

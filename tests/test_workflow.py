@@ -87,6 +87,13 @@ def test_a_label_file_reruns_only_its_machine_and_not_the_denoiser(run_copy):
     assert {"check", "stft", "svm", "frame_svm", "tables"} <= set(jobs) and "denoise" not in jobs
 
 
+def test_new_audio_or_two_changes_at_once_rerun_the_denoiser(run_copy):
+    assert "denoise" not in planned(run_copy, *CONFIG, "window_s=2")
+    assert planned(run_copy, *CONFIG, "window_s=2", "denoise=false")["denoise"] == 2
+    write_recording(run_copy / "my site", "take1", seed=9)
+    assert planned(run_copy, *CONFIG)["denoise"] == 1
+
+
 def test_library_code_reruns_only_the_rules_that_import_it(finished, checkout):
     with (checkout / "src/sitesound/methods/codebook.py").open("a") as module:
         module.write("CHANGED = True\n")

@@ -37,7 +37,8 @@ def check_writable(folder: Path) -> None:
     """Fail before the long work, and not after it. A folder that is missing is not made."""
     existing = next(path for path in (folder.absolute(), *folder.absolute().parents) if path.exists())
     try:
-        tempfile.TemporaryFile(dir=existing).close()
+        with tempfile.TemporaryFile(dir=existing, buffering=0) as probe:
+            probe.write(b"?")  # An empty file would fit on a full disk.
     except OSError as error:
         raise OSError(error.errno, error.strerror, str(folder)) from error
 

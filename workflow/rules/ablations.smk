@@ -3,7 +3,7 @@ ABLATED = [name for name, values in SETTINGS["ablations"].items() if values and 
 
 rule ablate:
     input:
-        sheet=lambda wildcards: ancient(source(wildcards).sheet),
+        sheet=machine_sheet,
         checked=WINDOWS,
     output:
         f"{STAGE}/ablations/{{setting}}.csv",

@@ -1,7 +1,7 @@
 rule check:
     """Every problem with a machine's files comes out here, before its long jobs."""
     input:
-        sheet=lambda wildcards: ancient(source(wildcards).sheet),
+        sheet=machine_sheet,
         audio=lambda wildcards: source(wildcards).audio,
         labels=lambda wildcards: source(wildcards).labels,
     output:
@@ -28,6 +28,30 @@ rule check:
         "script check --settings {params.settings:q} --sheet {input.sheet:q} "
         "--machine={params.name:q} --windows {output.windows:q} --summary {output.summary:q} "
         "2> {log:q}"
+
+
+rule list_audio:
+    """Holds the denoiser back until the check passes. Labels and their settings are left undeclared,
+    so that a change of them does not denoise everything again."""
+    input:
+        sheet=machine_sheet,
+        audio=lambda wildcards: source(wildcards).audio,
+    output:
+        f"{STAGE}/audio.csv",
+    log:
+        f"{LOGS}/{{machine}}/list_audio.log",
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        **needs(),
+    params:
+        name=lambda wildcards: source(wildcards).name,
+        rows=lambda wildcards: source(wildcards).audio_digest,
+        code=code("list_audio"),
+    shell:
+        'script list_audio --settings "$SITESOUND_LABEL_SETTINGS" --sheet {input.sheet:q} '
+        "--machine={params.name:q} --output {output:q} 2> {log:q}"
 
 
 rule split_synthetic:

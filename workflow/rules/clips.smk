@@ -1,7 +1,7 @@
 rule crossval:
     """With `crossval: true`, this takes the place of every stage before the scores."""
     input:
-        sheet=lambda wildcards: ancient(source(wildcards).sheet),
+        sheet=machine_sheet,
         audio=lambda wildcards: source(wildcards).audio,
     output:
         predictions=f"{STAGE}/clips/{{method}}.csv",

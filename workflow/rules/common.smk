@@ -1,4 +1,5 @@
 import json
+import os
 import shlex
 import sys
 from pathlib import Path
@@ -38,6 +39,7 @@ SWEPT = [name for name, values in SETTINGS["sweep"].items() if values and HAS_SY
 STAGED_METHODS = ("svm_only", "svm_filtered", "cluster_histogram")
 LECTURE = SETTINGS["lecture"] | {"clips": SETTINGS["lecture"]["clips"] or SETTINGS["recordings"]}
 LABEL_KEYS = ("activities", "flag_columns", "window_s")
+os.environ["SITESOUND_LABEL_SETTINGS"] = json.dumps(pick(SETTINGS, *LABEL_KEYS))
 
 # `script NAME ARGS` runs scripts/NAME.py. As a function it keeps this checkout's path out of the
 # rules, where a change of it would rerun them.
@@ -73,6 +75,15 @@ def one_of(names):
 
 def source(wildcards):
     return MACHINES[wildcards.machine]
+
+
+def machine_sheet(wildcards):
+    """A user's sheet is ancient, because digests of each machine's rows stand for it.
+
+    A rule's output must never be: when it is remade, Snakemake overlooks every other change to its readers.
+    """
+    own = source(wildcards)
+    return ancient(own.sheet) if own.origin == "recorded" else own.sheet
 
 
 def is_synthetic(machine):

@@ -1,8 +1,8 @@
 rule denoise:
-    """Section 3.1. It waits for the check, but new labels do not rerun it."""
+    """Section 3.1."""
     input:
         audio=lambda wildcards: source(wildcards).audio,
-        windows=ancient(WINDOWS),
+        listing=rules.list_audio.output[0],
     output:
         folder=directory(f"{STAGE}/denoised"),
     log:
@@ -14,10 +14,9 @@ rule denoise:
         **needs(),
     params:
         settings=settings("denoise"),
-        rows=lambda wildcards: source(wildcards).audio_digest,
         code=code("denoise"),
     shell:
-        "script denoise --settings {params.settings:q} --windows {input.windows:q} "
+        "script denoise --settings {params.settings:q} --listing {input.listing:q} "
         "--folder {output.folder:q} 2> {log:q}"
 
 

@@ -149,6 +149,14 @@ def check_evaluation(machine: Machine, recordings: Sequence[Recording]) -> None:
         machine.problems.append(f"{where}: has no labelled window in rows marked test")
 
 
+def checked_machine(recordings: Sequence[Recording], settings: Mapping[str, Any]) -> Machine:
+    """A machine that is fit to evaluate, or an error with all its problems."""
+    machine = open_machine(recordings, settings)
+    check_evaluation(machine, recordings)
+    machine.raise_problems()
+    return machine
+
+
 def repeated_audio(machine: Machine) -> list[str]:
     """Audio that could both train and test, whether one file is listed twice or copied under another name."""
     problems, by_size = [], defaultdict(list)

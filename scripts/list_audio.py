@@ -1,0 +1,19 @@
+"""List one machine's recordings for the denoiser, if they pass the check."""
+
+from pathlib import Path
+from typing import Any
+
+from sitesound.evaluation.window_tables import machine_windows
+from sitesound.inputs.check import checked_machine
+from sitesound.inputs.sheet import read_sheet
+from sitesound.pipeline import job
+from sitesound.tables.csv_io import write_frame
+
+
+def main(settings: dict[str, Any], sheet: Path, machine: str, output: Path) -> None:
+    windows = machine_windows(checked_machine(read_sheet(sheet).machines()[machine], settings))
+    write_frame(output, windows.drop_duplicates("recording")[["recording", "audio", "channel"]])
+
+
+if __name__ == "__main__":
+    job.run(main)
