@@ -39,7 +39,7 @@ SWEPT = [name for name, values in SETTINGS["sweep"].items() if values and HAS_SY
 STAGED_METHODS = ("svm_only", "svm_filtered", "cluster_histogram")
 LECTURE = SETTINGS["lecture"] | {"clips": SETTINGS["lecture"]["clips"] or SETTINGS["recordings"]}
 LABEL_KEYS = ("activities", "flag_columns", "window_s")
-os.environ["SITESOUND_LABEL_SETTINGS"] = json.dumps(pick(SETTINGS, *LABEL_KEYS))
+os.environ.update(SITESOUND_LABEL_SETTINGS=json.dumps(pick(SETTINGS, *LABEL_KEYS)))  # For list_audio.
 
 # `script NAME ARGS` runs scripts/NAME.py. As a function it keeps this checkout's path out of the
 # rules, where a change of it would rerun them.
