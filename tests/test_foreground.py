@@ -107,6 +107,17 @@ def test_a_steady_machine_is_known_at_any_gain_and_unknown_once_off(tmp_path):
         assert np.mean(found == np.repeat(["pump", "unknown", "idle"], 30)) > 0.95
 
 
+def test_noise_without_the_machines_one_tone_is_unknown(tmp_path):
+    def whine(*pitches):
+        tones = np.concatenate([tone(hz, 30, level=0.03) for hz in pitches])
+        return Samples(tones + np.random.default_rng(pitches).normal(0, 0.01, len(tones)), RATE)
+
+    model = trained_on(tmp_path, whine(500, 1700), alternating(count=2, length_s=30))
+    found = names(model.predict(whine(1650, 0, 520)))
+    assert np.mean(found == np.repeat(["swing", "unknown", "dig"], 30)) > 0.95
+    assert set(names(model.predict(whine(0)))) == {"unknown"}
+
+
 def test_smoothing_bridges_a_gap_and_follows_lengths_unlike_the_trained_ones():
     durations = {"segment_windows": np.array([10.0, 10.0]), "segment_phases": np.array(8)}
     truth = np.repeat([0, 1, 0], [300, 3, 10])

@@ -100,6 +100,6 @@ def test_the_overview_puts_a_tone_at_its_time_frequency_and_level():
 
 
 def test_an_excerpt_spans_blocks():
-    assert Excerpt(Samples(np.arange(100), 10, block_samples=7), 2, 5.5).read().tolist() == list(
+    assert Excerpt(Samples(np.arange(100), 10_000, block_samples=7), 0.002, 0.0055).read().tolist() == list(
         range(20, 55)
     )

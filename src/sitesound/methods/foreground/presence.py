@@ -5,6 +5,7 @@ while its events come about as often as they did in training.
 """
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
 from sitesound.dsp.framing import stretches
 from sitesound.methods.base import Arrays, Training
@@ -24,6 +25,7 @@ FALSE_EVENTS = np.array([0.01, 0.19])
 # How far a spectrum's shape may stray. One that is also quieter has probably lost the machine.
 SHAPE_DB, QUIET_SHAPE_DB, QUIETER_DB, GONE_DB = 6.0, 2.5, 6.0, 24.0
 STOPPED_DB = 3.0  # Below the floor of a band in training.
+LACKING_DB = 7.0  # In any one band of the most similar trained spectrum.
 # Shares of the trained rates: of any sounds, and of the activity's own events.
 BUSY_RATIO, FAINTEST_RATIO = 0.8, 0.08
 LEAST_AUDIBLE, CLEAR_WORK = 0.4, 0.6
@@ -84,7 +86,13 @@ def _familiarity(arrays: Arrays, spectra: np.ndarray) -> np.ndarray:
     over_db, known_over_db = (DB * (rows - floor).min(axis=1) for rows in (spectra, known))
     gain_db = min(0, np.percentile(over_db, 95) - np.percentile(known_over_db, 95))
     stopped = (over_db < gain_db - STOPPED_DB) & (stray_db > usual_db)
-    return np.where(stopped | (drop_db > GONE_DB), -1, np.clip(4 * (1 - stray_db / limit_db), -1, 1))
+    # A hum or whine fills too few bands to change the shape much. One that moves by a band is still there.
+    widened = sliding_window_view(np.pad(spectra, ((0, 0), (1, 1)), "edge"), 3, axis=1).max(axis=2)
+    lacking_db = DB * ((known[nearest] - widened).max(axis=1) - np.median(known[nearest] - spectra, axis=1))
+    lacking = lacking_db > np.hypot(LACKING_DB, 3 * usual_db)
+    return np.where(
+        stopped | lacking | (drop_db > GONE_DB), -1, np.clip(4 * (1 - stray_db / limit_db), -1, 1)
+    )
 
 
 def _audible_share(arrays: Arrays, spectra: np.ndarray, ratio: np.ndarray, window_s: float) -> float:
