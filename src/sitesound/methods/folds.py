@@ -1,5 +1,7 @@
 """Cross-validation folds made of whole files or blocks of time, never of shuffled frames."""
 
+from collections.abc import Iterator
+
 import numpy as np
 
 
@@ -14,6 +16,12 @@ def blocked_folds(activity: np.ndarray, recording: np.ndarray, n_folds: int) -> 
         rank = file_rank if len(files) >= n_folds else np.arange(len(members))
         folds[members] = rank * min(n_folds, rank.max() + 1) // (rank.max() + 1)
     return folds
+
+
+def held_out_masks(activity: np.ndarray, recording: np.ndarray, n_folds: int) -> Iterator[np.ndarray]:
+    """The mask of each blocked fold that leaves some examples to train on."""
+    folds = blocked_folds(activity, recording, n_folds)
+    return (held for fold in np.unique(folds) if not (held := folds == fold).all())
 
 
 def balanced_sample(activity: np.ndarray, size: int) -> np.ndarray:

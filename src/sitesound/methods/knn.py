@@ -10,7 +10,7 @@ from sklearn.preprocessing import MinMaxScaler, StandardScaler
 from sitesound.dsp.descriptors import descriptors, summarise
 from sitesound.dsp.framing import FrameStream
 from sitesound.methods.base import Arrays, Method, Prediction, Training
-from sitesound.methods.folds import balanced_sample, blocked_folds
+from sitesound.methods.folds import balanced_sample, held_out_masks
 from sitesound.sound import Sound
 
 MAX_EXAMPLES = 4000
@@ -73,18 +73,14 @@ class Knn(Method):
         counts, own = np.bincount(activity), self.settings["knn"]
         # A larger K would let the other classes outvote the smallest wherever it lies.
         candidates = [k for k in sorted(own["k"]) if k < counts.min()] or [min(own["k"])]
-        folds, right = (
-            blocked_folds(activity, training.recording[kept], own["folds"]),
-            np.zeros((len(candidates), len(kept))),
-        )
-        for held in (folds == fold for fold in np.unique(folds)):
-            if not held.all():
-                nearest = self._neighbours(
-                    self._learn(vectors[~held], activity[~held]), vectors[held], candidates[-1]
-                )
-                right[:, held] = [
-                    _vote(nearest[:, :k], len(counts)).activity == activity[held] for k in candidates
-                ]
+        right = np.zeros((len(candidates), len(kept)))
+        for held in held_out_masks(activity, training.recording[kept], own["folds"]):
+            nearest = self._neighbours(
+                self._learn(vectors[~held], activity[~held]), vectors[held], candidates[-1]
+            )
+            right[:, held] = [
+                _vote(nearest[:, :k], len(counts)).activity == activity[held] for k in candidates
+            ]
         accuracy = right @ (1 / (len(counts) * counts[activity]))
         self.arrays_ = self._learn(vectors, activity) | {
             "k": np.array(candidates[np.argmax(accuracy.round(9))]),

@@ -9,7 +9,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 from sitesound.dsp.framing import stretches
 from sitesound.methods.base import Arrays, Training
-from sitesound.methods.folds import balanced_sample, blocked_folds
+from sitesound.methods.folds import balanced_sample, held_out_masks
 from sitesound.methods.smoothing import posteriors
 from sitesound.methods.svm import squared_distances
 
@@ -49,12 +49,10 @@ def fit_presence(training: Training, swing: np.ndarray, heard: np.ndarray, spect
     rates = np.bincount(activity, heard[np.arange(len(activity)), activity]) / counts
     kept = balanced_sample(activity, MAX_SPECTRA)
     spectra, activity = spectra[kept], activity[kept]
-    folds = blocked_folds(activity, recording[kept], FOLDS)
     right, strayed = np.zeros(len(kept)), np.zeros(len(kept))
-    for held in (folds == fold for fold in np.unique(folds)):
-        if not held.all():
-            nearest, strayed[held] = _nearest(spectra[held], spectra[~held])
-            right[held] = activity[~held][nearest] == activity[held]
+    for held in held_out_masks(activity, recording[kept], FOLDS):
+        nearest, strayed[held] = _nearest(spectra[held], spectra[~held])
+        right[held] = activity[~held][nearest] == activity[held]
     recalls, chance = np.bincount(activity, right) / np.bincount(activity), 1 / len(counts)
     distinct = recalls - chance >= DISTINCT_RECALL * (1 - chance)
     typical = np.array([np.median(spectra[activity == c], axis=0) for c in range(len(counts))])

@@ -10,7 +10,7 @@ import numpy as np
 
 from sitesound.dsp.mel import cosines
 from sitesound.methods.base import Arrays
-from sitesound.methods.folds import balanced_sample, blocked_folds
+from sitesound.methods.folds import balanced_sample, held_out_masks
 from sitesound.methods.foreground.features import GROUPS, SPECTRAL, TEXTURE
 from sitesound.methods.foreground.network import softmax
 from sitesound.methods.svm import rbf, squared_distances
@@ -64,11 +64,10 @@ def fit_summary(groups: list[np.ndarray], activity: np.ndarray, recording: np.nd
     scale /= np.sqrt(np.square((features - centre) * scale).sum(axis=1).mean()) + 1e-6
     examples = ((features - centre) * scale).astype(np.float32)
     kernel = rbf(squared_distances(examples, examples), GAMMA).astype(np.float64)
-    folds, held_out = blocked_folds(activity, recording[kept], FOLDS), np.zeros((len(kept), n_activities))
-    for held in (folds == fold for fold in np.unique(folds)):
-        if not held.all():
-            weights = _ridge(kernel[np.ix_(~held, ~held)], activity[~held], n_activities)
-            held_out[held] = kernel[np.ix_(held, ~held)] @ weights
+    held_out = np.zeros((len(kept), n_activities))
+    for held in held_out_masks(activity, recording[kept], FOLDS):
+        weights = _ridge(kernel[np.ix_(~held, ~held)], activity[~held], n_activities)
+        held_out[held] = kernel[np.ix_(held, ~held)] @ weights
     # With so few windows there is nothing to hold out, and nothing speaks against the summary.
     sharpness = _sharpness(held_out, activity) if np.bincount(activity).min() >= FOLDS else SHARPNESS_GRID[-5]
     return {
