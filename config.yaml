@@ -15,6 +15,7 @@ seeds: [0, 1, 2, 3, 4]
 
 activities: {}  # For instance {major: [digging, loading], minor: [swinging]}.
 flag_columns: {}  # For instance {Act 1: major, Act 2: minor}.
+label_columns: {}  # For instance {start: Cue in, end: Cue out, label: Remark}.
 window_s: 1.0
 train_s: 35  # For each activity, where the sheet gives no split.
 folds: 5  # For `sitesound train`, and for `sitesound crossval` where the sheet gives none.

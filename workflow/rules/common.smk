@@ -38,7 +38,7 @@ AUDIO_MACHINES = [machine for machine, source in MACHINES.items() if source.orig
 SWEPT = [name for name, values in SETTINGS["sweep"].items() if values and HAS_SYNTHETIC]
 STAGED_METHODS = ("svm_only", "svm_filtered", "cluster_histogram")
 LECTURE = SETTINGS["lecture"] | {"clips": SETTINGS["lecture"]["clips"] or SETTINGS["recordings"]}
-LABEL_KEYS = ("activities", "flag_columns", "window_s")
+LABEL_KEYS = ("activities", "flag_columns", "label_columns", "window_s")
 os.environ.update(SITESOUND_LABEL_SETTINGS=json.dumps(pick(SETTINGS, *LABEL_KEYS)))  # For list_audio.
 
 # `script NAME ARGS` runs scripts/NAME.py. As a function it keeps this checkout's path out of the

@@ -69,6 +69,11 @@ properties:
     description: Headings of label tables, each with the class of the rows that have a 1 under it.
     type: object
     additionalProperties: *name
+  label_columns:
+    description: The headings of label tables' columns, where the known ones do not decide.
+    type: object
+    additionalProperties: false
+    properties: {start: *name, end: *name, duration: *name, label: *name, recording: *name}
   window_s: &window {type: number, minimum: 0.1, maximum: 60, description: The length of a labelled window.}
   train_s: {type: number, exclusiveMinimum: 0, description: Training seconds for each activity.}
   folds: {type: integer, minimum: 2, maximum: 100, description: The folds of train and crossval.}

@@ -1,0 +1,40 @@
+"""The `sitesound` command. Each sub-command imports what it needs, so that --help is instant."""
+
+import io
+import logging
+import os
+import sys
+from typing import Any
+
+import click
+
+from sitesound.cli.checking import check, labels
+from sitesound.cli.learning import crossval, train
+from sitesound.cli.processing import denoise, predict
+from sitesound.cli.workflow import run
+from sitesound.errors import NOTE_FORMAT, InputError, explain
+
+
+class _Commands(click.Group):
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except BrokenPipeError:
+            raise  # click ends quietly when the reader of a pipe has gone.
+        except (InputError, OSError) as error:
+            raise click.ClickException(explain(error)) from error
+
+
+@click.group(
+    cls=_Commands,
+    commands=[check, crossval, denoise, labels, predict, run, train],
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+@click.version_option(package_name="sitesound")
+def main() -> None:
+    """Tell what a construction machine is doing from its sound."""
+    logging.basicConfig(format=NOTE_FORMAT)
+    # The matrices are small, so threads would only compete with the processes that run side by side.
+    os.environ.setdefault("OMP_NUM_THREADS", "1")
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
