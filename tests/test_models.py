@@ -1,4 +1,3 @@
-import json
 import pickle
 import subprocess
 import sys
@@ -6,7 +5,8 @@ import zipfile
 
 import numpy as np
 import pytest
-from helpers import RATE, ROOT, alternating, beeping, command, write_recording, write_rows, write_site
+from helpers import ROOT, alternating, beeping, command, write_recording, write_rows, write_site
+from probes import probe
 
 from sitesound import api
 from sitesound.methods import METHODS
@@ -14,16 +14,6 @@ from sitesound.models.calibration import calibrated, fit_calibration
 
 STORED = ROOT / "tests" / "models"
 QUICK = {"frame_svm": {"train_frames": 300}, "svm": {"search_size": 60, "folds": 3}, "folds": 2}
-
-
-def probe():
-    """Two activities, both at once, and silence. The legacy generator's numbers never change."""
-    plan = alternating(count=2, length_s=5)
-    time = np.arange(16 * RATE) / RATE
-    samples = np.random.RandomState(0).normal(0, 0.01, len(time))
-    for (start, end, _), hz in zip([*plan, (10, 13, ""), (10, 13, "")], (500, 1700) * 2, strict=True):
-        samples += 0.1 * np.sin(2 * np.pi * hz * time) * (time % 0.5 > 0.3) * (time >= start) * (time < end)
-    return api.Samples(samples * (time < 13), RATE)
 
 
 @pytest.fixture(scope="module")
@@ -38,18 +28,6 @@ def test_a_saved_model_predicts_the_same_and_calls_silence_unknown(sheet, tmp_pa
     spans = api.Model.load(tmp_path / "a.model").predict(probe()).spans()
     assert spans == model.predict(probe()).spans() and spans[-1][:3] == (13, 16, "unknown")
     assert [row["activity"] for row in model.validation] == model.classes == ["dig", "swing"]
-
-
-@pytest.mark.parametrize("name", ["foreground", "cluster_histogram", "knn", "svm_filtered"])
-def test_version_1_models_still_predict_the_same(name):
-    model, expected = (
-        api.Model.load(STORED / f"{name}.v1.model"),
-        json.loads((STORED / "v1.json").read_text()),
-    )
-    for onsets, (activity, confidence) in zip((False, True), expected[name], strict=True):
-        timeline = model.predict(probe(), onsets=onsets)
-        assert timeline.activity.tolist() == activity
-        np.testing.assert_allclose(timeline.confidence, confidence, atol=0.02)
 
 
 def test_training_twice_gives_the_same_file(sheet, tmp_path):
