@@ -44,3 +44,23 @@ def test_a_repeated_key_is_named(tmp_path):
     (tmp_path / "c.yaml").write_text("kmeans: {clusters: 6}\nkmeans: {restarts: 2}\n")
     with pytest.raises(InputError, match="line 2: the key 'kmeans' is given twice"):
         load_settings(tmp_path / "c.yaml")
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        (
+            "seeds: [1]\nresults: 2020-13-45",
+            "c.yaml, line 2: '2020-13-45' is not a valid timestamp; put quotes",
+        ),
+        ("activities: {a: [2020-01-01 25:00:00]}", "line 1: '2020-01-01 25:00:00' is not a valid timestamp"),
+        ("folds: 0x_", "line 1: '0x_' is not a valid int"),
+        ("denoise: !!bool maybe", "line 1: 'maybe' is not a valid bool"),
+        ("seeds: " + "[" * 2000 + "]" * 2000, "nested too deeply"),
+    ],
+    ids=["date", "time", "number", "tag", "nesting"],
+)
+def test_a_value_that_yaml_cannot_build_is_named(tmp_path, text, message):
+    (tmp_path / "c.yaml").write_text(text)
+    with pytest.raises(InputError, match=message):
+        load_settings(tmp_path / "c.yaml")

@@ -31,6 +31,12 @@ def test_a_typed_sheet_gives_the_clean_rows(tmp_path):
     ]
 
 
+def test_rows_of_one_sitting_share_a_take(tmp_path):
+    text = "audio,label,Take\na.wav,x,Monday\nb.wav,y,monday \nc.wav,x,2.0\nd.wav,y,\n"
+    assert [row.take for row in read_sheet(sheet(tmp_path, text)).recordings] == ["monday", "monday", "2", ""]
+    assert read_sheet(sheet(tmp_path, "audio,label,make\na.wav,x,CAT\n")).recordings[0].take == ""
+
+
 def test_a_workbook_with_no_machine_column_is_one_machine(tmp_path):
     book = openpyxl.Workbook()
     for row in (["audio", "label", "fold"], ["a.wav", 7, 1]):

@@ -23,6 +23,14 @@ def workflow_root() -> Path:
 
 
 class _Loader(yaml.SafeLoader):
+    def construct_object(self, node: Any, deep: bool = False) -> Any:
+        try:
+            return super().construct_object(node, deep)
+        except (ValueError, KeyError, AttributeError) as error:  # PyYAML's own, as for the date 2020-13-45.
+            kind = node.tag.rpartition(":")[2]
+            cause = f"'{node.value:.40}' is not a valid {kind}; put quotes around it if it is text"
+            raise InputError(f"{self.name}, line {node.start_mark.line + 1}: {cause}") from error
+
     def construct_mapping(self, node: Any, deep: bool = False) -> Any:
         keys = [key.value for key, _ in node.value]
         for index, (key, _) in enumerate(node.value):
@@ -38,6 +46,8 @@ def read_yaml(path: Path) -> Any:
     except yaml.YAMLError as error:
         hint = "indent with plain spaces, and put one after each colon"
         raise InputError(f"{path}: not valid YAML ({hint}): {' '.join(str(error).split())}") from error
+    except RecursionError as error:
+        raise InputError(f"{path}: its brackets or indents are nested too deeply") from error
 
 
 def merged(base: Mapping[str, Any], changes: Mapping[str, Any]) -> Settings:

@@ -11,8 +11,9 @@ from sitesound.inputs.table import Row, Table, heading_words, read_table
 from sitesound.inputs.times import TimeParser
 from sitesound.names import name_key, tidy, usual_spellings
 
+_COLUMNS = ("machine", "audio", "labels", "label", "split", "fold", "offset", "channel", "take")
 _HEADINGS = {
-    **{name: name for name in ("machine", "audio", "labels", "label", "split", "fold", "offset", "channel")},
+    **{name: name for name in _COLUMNS},
     **dict.fromkeys(("audio file", "audio path", "file", "filename", "file name"), "audio"),
     **dict.fromkeys(("label file", "labels file"), "labels"),
     **dict.fromkeys(("offset s", "offset sec", "offset seconds"), "offset"),
@@ -32,6 +33,7 @@ class Recording:
     fold: str = ""
     offset_s: float = 0.0
     channel: int | None = None
+    take: str = ""  # Rows with the same take come from one sitting.
     listed: str = field(default="", compare=False)  # The audio's path as the sheet has it.
 
 
@@ -101,9 +103,11 @@ def _listed_rows(path: Path) -> Sheet:
     table = read_table(path, _is_header, expected="header with the columns 'audio', and 'labels' or 'label'")
     header, *rows = table.rows
     columns, sheet = table.columns(_column_name), Sheet()
+    # `take` is left out, because ordinary headings such as `make` and `taken` are as close to it as a slip.
+    absent = sorted(set(_COLUMNS) - set(columns) - {"take"})
     for heading in header.cells:
         # A mistyped `split` that passed as a column of remarks would put test audio into training.
-        close = get_close_matches(name_key(heading), sorted(set(_HEADINGS.values()) - set(columns)), 1, 0.75)
+        close = get_close_matches(name_key(heading), absent, 1, 0.75)
         if close and not _column_name(heading):
             sheet.problems.append(str(table.error(header, f"rename '{heading}'; is it '{close[0]}'?")))
     parser = TimeParser((row.cell(columns.get("offset")) for row in rows), delimiter=table.delimiter)
@@ -152,6 +156,7 @@ def _recording(table: Table, cells: Mapping[str, str], parser: TimeParser) -> Re
         fold=name_key(cells.get("fold", "")).removesuffix(".0"),
         offset_s=parser.seconds(cells.get("offset") or "0"),
         channel=int(channel) if channel else None,
+        take=name_key(cells.get("take", "")).removesuffix(".0"),
         listed=cells["audio"],
     )
 
