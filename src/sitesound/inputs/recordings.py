@@ -1,7 +1,9 @@
 """The recordings that a list of files and folders stands for, each with a stem of its own."""
 
-from collections import Counter
-from collections.abc import Iterable
+import logging
+import os
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from sitesound.inputs.folders import audio_files
@@ -9,34 +11,49 @@ from sitesound.names import name_key
 
 MAX_STEM_BYTES = 200
 
+log = logging.getLogger(__name__)
 
-def gather(inputs: Iterable[Path]) -> tuple[dict[str, Path], list[str]]:
-    """The files by stem, and a problem for each folder with no audio. A file given twice counts once."""
-    files: dict[Path, Path] = {}
+
+def gather(
+    inputs: Iterable[Path], note: Callable[[str], object] = log.warning
+) -> tuple[dict[str, Path], list[str]]:
+    """The files by stem, and a problem for each folder with no audio. A file given twice counts once.
+
+    `note` is told of the audio that is passed over.
+    """
+    files: dict[str, Path] = {}
     problems = []
     for given in inputs:
-        found = audio_files(given) if given.is_dir() else [given]
+        found = audio_files(given, note) if given.is_dir() else [given]
         if not found:
             problems.append(f"{given}: this folder holds no audio files")
         for path in found:
-            files.setdefault(path.resolve(), path)
+            files.setdefault(os.path.realpath(path), path)  # Path.resolve would raise on a loop of links.
     return _by_stem(list(files.values())), problems
 
 
 def _by_stem(paths: list[Path]) -> dict[str, Path]:
     """Where stems clash, even only in case, the folder, the suffix or a number tells them apart."""
     uses = Counter(name_key(path.stem) for path in paths)
-    taken, by_stem = set(uses), {}
+    folders = defaultdict(set)
     for path in paths:
-        stem = path.stem
-        if uses[name_key(stem)] > 1:
-            twins = [other for other in paths if name_key(other.stem) == name_key(path.stem)]
-            one_folder = len({other.absolute().parent for other in twins}) == 1
-            stem = f"{stem}_{path.suffix[1:]}" if one_folder else f"{path.absolute().parent.name}_{stem}"
+        folders[name_key(path.stem)].add(path.absolute().parent)
+    taken = set(uses)
+    last_number: dict[str, int] = defaultdict(lambda: 1)
+    by_stem = {}
+    for path in paths:
+        key = name_key(path.stem)
+        if uses[key] == 1:
+            stem = path.stem
+        elif len(folders[key]) == 1:
+            stem = f"{path.stem}_{path.suffix[1:]}"
+        else:
+            stem = f"{path.absolute().parent.name}_{path.stem}"
         base = stem = stem.encode(errors="replace")[:MAX_STEM_BYTES].decode(errors="ignore")
-        number = 1
-        while stem != path.stem and name_key(stem) in taken:
-            stem = f"{base}_{(number := number + 1)}"
+        keeps_own_stem = uses[key] == 1 and stem == path.stem
+        while not keeps_own_stem and name_key(stem) in taken:
+            last_number[name_key(base)] += 1
+            stem = f"{base}_{last_number[name_key(base)]}"
         taken.add(name_key(stem))
         by_stem[stem] = path
     return by_stem
