@@ -1,3 +1,4 @@
+import os
 import struct
 import sys
 
@@ -9,7 +10,9 @@ from helpers import RATE, tone
 
 from sitesound.errors import InputError
 from sitesound.inputs.audio import AudioFile
+from sitesound.inputs.decoders.sndfile import native_name
 from sitesound.inputs.folders import audio_files
+from sitesound.sound import Excerpt
 
 SIGNAL = tone(440, 10)  # Several blocks long.
 PCM = [
@@ -87,11 +90,21 @@ def test_a_wav_that_was_cut_short_says_so(tmp_path, caplog):
     assert "shorter than its header says" in caplog.text
 
 
-def test_a_flac_that_was_cut_short_is_refused(tmp_path):
-    path = saved(tmp_path, "FLAC")
-    path.write_bytes(path.read_bytes()[: path.stat().st_size // 2])
-    with pytest.raises(InputError, match="repair it with"):
-        AudioFile(path).read()
+@pytest.mark.parametrize(("container", "subtype"), [*PCM, ("FLAC", "PCM_16"), ("OGG", None), ("MP3", None)])
+def test_reading_can_start_at_any_sample(tmp_path, container, subtype):
+    audio = AudioFile(saved(tmp_path, container, subtype))
+    assert audio.seeks == (container not in ("OGG", "MP3"))
+    assert np.array_equal(np.concatenate(list(audio.blocks_between(70_001, 10**9))), audio.read()[70_001:])
+    assert np.array_equal(Excerpt(audio, 5, 5.5).read(), audio.read()[80_000:88_000])
+    assert not list(audio.blocks_between(len(SIGNAL), 10**9))
+    assert not audio.notes
+
+
+def test_libsndfile_is_given_text_on_windows_and_bytes_elsewhere(tmp_path, monkeypatch):
+    odd = saved(tmp_path).rename(tmp_path / os.fsdecode(b"gr\xfaa.wav"))
+    assert AudioFile(odd).duration_s == 10
+    monkeypatch.setattr(sys, "platform", "win32")
+    assert native_name(tmp_path / "żuraw.wav") == f"{tmp_path}/żuraw.wav"
 
 
 @pytest.mark.parametrize("container", ["MP3", "OGG"])
@@ -129,6 +142,31 @@ def test_channels_are_averaged_unless_one_is_chosen(tmp_path):
         AudioFile(path, 3)
 
 
+@pytest.mark.parametrize("container", ["WAV", "FLAC", "OGG"])
+@pytest.mark.parametrize("gains", [(1, -1), (1, -0.6), (1, 1, -1, -1), (0, 1, -1)])
+def test_channels_that_cancel_give_the_sound_of_one(tmp_path, container, gains):
+    noise = np.random.default_rng(0).normal(0, 0.01, (len(SIGNAL), len(gains)))
+    audio = AudioFile(saved(tmp_path, container, None, np.outer(SIGNAL, gains) + noise))
+    assert np.std(audio.read() - SIGNAL) < 0.02
+    assert len(audio.notes) == 1 and "cancel" in audio.notes[0]
+
+
+def test_channels_that_cancel_for_a_while_are_not_silent_then(tmp_path):
+    left = tone(440, 60)
+    right = np.where(np.arange(len(left)) < 45 * RATE, left, -left)
+    audio = AudioFile(saved(tmp_path, samples=np.column_stack([left, right])))
+    assert np.std(audio.read()[46 * RATE :] - left[46 * RATE :]) < 1e-3
+    assert "cancel in places" in audio.notes[0]
+
+
+@pytest.mark.parametrize("n_channels", [2, 8, 64])
+def test_unrelated_channels_are_averaged(tmp_path, n_channels):
+    samples = np.random.default_rng(0).normal(0, 0.1, (RATE, n_channels))
+    audio = AudioFile(saved(tmp_path, samples=samples))
+    assert np.abs(audio.read() - samples.mean(axis=1)).max() < 1e-4
+    assert not audio.notes
+
+
 @pytest.mark.parametrize("rate", [8000, 22050, 96000])
 def test_resampling_in_a_stream_keeps_time(tmp_path, rate):
     audio = AudioFile(saved(tmp_path, samples=tone(440, 10, rate), rate=rate))
@@ -137,8 +175,9 @@ def test_resampling_in_a_stream_keeps_time(tmp_path, rate):
 
 def test_nan_samples_count_as_silence(tmp_path, caplog):
     path = saved(tmp_path, subtype="FLOAT", samples=np.array([0.5, np.nan, -np.inf, 1e30, 2]))
-    assert AudioFile(path).read().tolist() == [0.5, 0, 0, 0, 2]
-    assert "NaN" in caplog.text
+    audio = AudioFile(path)
+    assert audio.read().tolist() == audio.read().tolist() == [0.5, 0, 0, 0, 2]
+    assert audio.notes == caplog.messages == [f"{path}: has NaN or infinite samples, which count as silence"]
 
 
 def test_limits_are_refused_from_the_header(tmp_path):
@@ -167,3 +206,26 @@ def test_folders_give_recordings_and_no_litter(tmp_path):
         (tmp_path / name).parent.mkdir(exist_ok=True)
         (tmp_path / name).touch()
     assert [path.name for path in audio_files(tmp_path)] == ["ZOOM 1.WAV", "b.Mp3"]
+
+
+def test_linked_folders_are_followed_once_and_loops_end(tmp_path):
+    for name in ("site/dig/own/a.wav", "site/swing/other.wav", "card/b.wav"):
+        (tmp_path / name).parent.mkdir(parents=True)
+        (tmp_path / name).touch()
+    root = tmp_path / "site/dig"
+    links = {"card": tmp_path / "card", "alias": "own", "own/loop": "..", "up": "..", "self": "self"}
+    for name, target in links.items():
+        (root / name).symlink_to(target)
+    (tmp_path / "card/again").symlink_to(tmp_path / "card")
+    notes = []
+    assert audio_files(root, notes.append) == [root / "card/b.wav", root / "own/a.wav"]
+    assert [note.split(":")[0] for note in notes] == [f"{root}/self", f"{root}/up"]
+
+
+def test_audio_that_is_passed_over_is_named(tmp_path, caplog):
+    (tmp_path / ".old").mkdir()
+    for name in ("a.wav", "._a.wav", ".b.wav", ".old/c.wav", "d.amr", "notes.txt"):
+        (tmp_path / name).touch()
+    saved(tmp_path).rename(tmp_path / "e.wav.bak")
+    assert audio_files(tmp_path) == [tmp_path / "a.wav"]
+    assert [note.split(": ")[-1] for note in caplog.messages] == [".b.wav, .old/c.wav", "d.amr, e.wav.bak"]

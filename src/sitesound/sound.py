@@ -1,7 +1,7 @@
 """Mono audio as a stream of float32 blocks, wherever it comes from."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 import soxr
@@ -12,15 +12,31 @@ BLOCK_SAMPLES = 2**16
 RATES_HZ = (4000, 384_000)
 
 
+def between(blocks: Iterable[np.ndarray], first: int, stop: int) -> Iterator[np.ndarray]:
+    """The samples of a stream from `first` up to `stop`. It is read no further than that."""
+    at = 0
+    for block in blocks:
+        if len(part := block[max(0, first - at) : max(0, stop - at)]):
+            yield part
+        at += len(block)
+        if at >= stop:
+            return
+
+
 class Sound(ABC):
     """Audio of known rate and length, which can be read any number of times."""
 
     rate: int
     n_samples: int
+    seeks = False  # Whether blocks_between starts at once, without reading all that comes before.
 
     @abstractmethod
     def blocks(self) -> Iterator[np.ndarray]:
         """Consecutive blocks of samples, of any lengths."""
+
+    def blocks_between(self, first: int, stop: int) -> Iterator[np.ndarray]:
+        """Blocks from sample `first` up to sample `stop`, or to the end if that comes first."""
+        return between(self.blocks(), first, stop)
 
     @property
     def duration_s(self) -> float:
@@ -42,6 +58,8 @@ class Sound(ABC):
 class Samples(Sound):
     """A one-dimensional array of samples, from -1 to 1."""
 
+    seeks = True
+
     def __init__(self, samples: np.ndarray, rate: int, *, block_samples: int = BLOCK_SAMPLES) -> None:
         self.samples = np.ascontiguousarray(samples, np.float32)
         if self.samples.ndim != 1 or not self.samples.size or not np.isfinite(self.samples).all():
@@ -53,8 +71,12 @@ class Samples(Sound):
         self.rate, self.n_samples, self.block_samples = int(rate), len(samples), block_samples
 
     def blocks(self) -> Iterator[np.ndarray]:
-        for start in range(0, self.n_samples, self.block_samples):
-            yield self.samples[start : start + self.block_samples]
+        return self.blocks_between(0, self.n_samples)
+
+    def blocks_between(self, first: int, stop: int) -> Iterator[np.ndarray]:
+        part = self.samples[first:stop]
+        for start in range(0, len(part), self.block_samples):
+            yield part[start : start + self.block_samples]
 
 
 class Excerpt(Sound):
@@ -65,13 +87,7 @@ class Excerpt(Sound):
         self.n_samples = min(round(end_s * sound.rate), sound.n_samples) - self.first
 
     def blocks(self) -> Iterator[np.ndarray]:
-        at = -self.first
-        for block in self.sound.blocks():
-            if at + len(block) > 0:
-                yield block[max(0, -at) : self.n_samples - at]
-            at += len(block)
-            if at >= self.n_samples:
-                return
+        return self.sound.blocks_between(max(0, self.first), self.first + self.n_samples)
 
 
 class Resampled(Sound):
