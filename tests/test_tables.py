@@ -1,6 +1,11 @@
+import shutil
+import subprocess
+
 import pandas as pd
+import pytest
 from helpers import read_rows
 
+from sitesound.figures.style import new_figure, save
 from sitesound.tables.csv_io import read_frame, write_frame
 from sitesound.tables.formats import latex, markdown
 from sitesound.tables.layout import mean_accuracies, table1
@@ -44,3 +49,32 @@ def test_names_stay_text_in_spreadsheets_and_come_back_whole(tmp_path):
     write_frame(tmp_path / "t.csv", pd.DataFrame({"label": names, "value": -0.5}))
     assert [row["label"] for row in read_rows(tmp_path / "t.csv")][:5] == ["'=1+1", "'@x", "'-a", "-1", "NA"]
     assert read_frame(tmp_path / "t.csv").to_dict("list") == {"label": names, "value": [-0.5] * 8}
+
+
+@pytest.mark.parametrize("engine", ["pdflatex", "xelatex"])
+def test_latex_compiles_with_any_name(tmp_path, engine):
+    if not shutil.which(engine):
+        pytest.skip(f"{engine} is not installed")
+    codes = [*range(32, 0x250), *range(0x370, 0x460), *range(0x1E00, 0x1F00), *range(0x2010, 0x2030)]
+    letters = "".join(map(chr, codes)) + "掘削🚜→™€"
+    names = [letters[first : first + 40] for first in range(0, len(letters), 40)]
+    source = latex(table1(pd.concat(map(accuracy, names))), "Koparka ładująca")
+    document = rf"\documentclass{{article}}\begin{{document}}{source}\end{{document}}"
+    (tmp_path / "t.tex").write_text(document, encoding="utf-8")
+    done = subprocess.run([engine, "-halt-on-error", "t.tex"], cwd=tmp_path, input=b"", capture_output=True)
+    assert done.returncode == 0, done.stdout[-2000:]
+    assert b"Missing character" not in (tmp_path / "t.log").read_bytes()
+
+
+def test_latex_spells_out_what_it_can_and_names_the_rest(caplog):
+    source = latex(table1(accuracy("éΩλ")), "")
+    assert r"\'{e}$\Omega$$\lambda$ &" in source and not caplog.text
+    assert r"\sitesoundchar{6398} &" in latex(table1(accuracy("掘")), "")
+    assert "LaTeX tables show 掘 as codes" in caplog.text
+
+
+def test_a_figure_names_the_characters_that_its_font_lacks(tmp_path, caplog):
+    save(new_figure("ładująca Ω", 2, 1), [tmp_path / "a.png"])
+    assert not caplog.text
+    save(new_figure("掘削 1", 2, 1), [tmp_path / "b.png", tmp_path / "b.pdf"])
+    assert caplog.text.count("figures show boxes for 削 掘,") == 1
