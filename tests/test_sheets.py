@@ -1,6 +1,8 @@
+import re
 import shutil
 import unicodedata
 
+import numpy as np
 import openpyxl
 import pytest
 import soundfile as sf
@@ -8,7 +10,7 @@ from helpers import RATE, command, tone, write_recording, write_rows, write_site
 
 from sitesound.config import load_settings
 from sitesound.errors import InputError
-from sitesound.inputs.check import open_machine
+from sitesound.inputs.check import checked_machine, open_machine
 from sitesound.inputs.sheet import Recording, read_sheet
 
 
@@ -56,13 +58,39 @@ def test_a_workbook_with_no_machine_column_is_one_machine(tmp_path):
         ("audio,label\na.wav,x\nb.wav,\n", "row 3: give either"),
         ("machine,audio,label\nm,a.wav,x\n,b.wav,y\n", "row 3: the machine is missing"),
         ("audio,label,channel\na.wav,x,0\n", "row 2: the channel is '0'; channels count from 1"),
-        ("sound,what\na.wav,x\n", "found no header"),
+        ("sound,what\na.wav,x\n", "found no header among the columns 'sound', 'what'"),
+        ("audio,label\na.wav,#N/A\n", "row 2: '#N/A' is not a row's label"),
+        (f"audio,label\n{'a' * 300}.wav,x\n", "row 2: the path 'aaa"),
+        (f"audio,labels\na.wav,{'a/' * 3000}b.csv\n", "row 2: the path 'a/a/"),
+        (f"audio,label,offset\na.wav,x,{'9' * 400}:00\n", "is not a time"),
     ],
+    ids=lambda value: value[-40:],
 )
 def test_an_ambiguous_sheet_gets_its_row_and_cause(tmp_path, text, message):
     with pytest.raises(InputError) as raised:
         read_sheet(sheet(tmp_path, text))
     assert message in str(raised.value)
+
+
+def test_a_row_that_names_no_audio_is_noted(tmp_path, caplog):
+    assert len(read_sheet(sheet(tmp_path, "audio,label\na.wav,x\nZOOM0002\n")).recordings) == 1
+    assert "row 3: left out (no audio file" in caplog.text
+
+
+def test_merged_cells_and_formulas_in_a_sheet(tmp_path):
+    book = openpyxl.Workbook()
+    for row in (["audio", "label", "split", "offset"], ["a.wav", "x", "test", 5], ["b.wav", "y"]):
+        book.active.append(row)
+    book.active.merge_cells("C2:C3")
+    book.active.merge_cells("D2:D3")
+    book.save(tmp_path / "s.xlsx")
+    assert [(row.split, row.offset_s) for row in read_sheet(tmp_path / "s.xlsx").recordings] == [
+        ("test", 5)
+    ] * 2
+    book.active.append(["c.wav", "x", None, "=2+3"])
+    book.save(tmp_path / "s.xlsx")
+    with pytest.raises(InputError, match="row 4: the row's offset is a formula with no stored value"):
+        read_sheet(tmp_path / "s.xlsx")
 
 
 def test_labels_are_offset_and_cut_to_the_audio(tmp_path):
@@ -114,10 +142,34 @@ def test_check_gives_every_problem_at_once(tmp_path):
         "copy.wav: the same audio is listed under both train and test",
         "check the times' unit",
         "row 6: the split is 'maybe'",
-        "machine 'e': has no labelled window in rows marked test",
-        "take0.wav: the same audio is listed twice",
     ):
         assert message in result.stderr
+    assert "machine 'e': has no labelled window in rows marked test" in result.stdout
+    assert "take0.wav: the same audio is listed twice" in result.stdout
+
+
+@pytest.mark.parametrize(
+    ("rows", "fault"),
+    [
+        ("a.wav,a.csv,train,", "has no labelled window in rows marked test"),
+        ("a.wav,a.csv,train,\nb.wav,b.csv,,", "only some rows have a split"),
+        ("a.wav,a.csv,,1\na.wav,a.csv,,2", "listed twice (on different channels)"),
+        ("a.wav,a.csv,train,1\na.wav,a.csv,test,2", "both train and test (on different channels)"),
+    ],
+)
+def test_check_accepts_what_train_accepts_and_notes_what_the_workflow_refuses(tmp_path, rows, fault):
+    write_recording(tmp_path, "a")
+    write_recording(tmp_path, "b", seed=1)
+    samples, _ = sf.read(tmp_path / "a.wav")
+    sf.write(tmp_path / "a.wav", np.column_stack([samples, samples / 2]), RATE)
+    path = sheet(tmp_path, "audio,labels,split,channel\n" + rows)
+    result = command("check", path)
+    assert result.exit_code == 0
+    assert "note: the workflow would refuse this" in result.stdout and fault in result.stdout
+    recordings = read_sheet(path).recordings
+    assert checked_machine(recordings, load_settings(), "train").takes
+    with pytest.raises(InputError, match=re.escape(fault)):
+        checked_machine(recordings, load_settings(), "workflow")
 
 
 def test_a_folder_of_classes_serves_as_a_sheet_even_with_very_short_clips(tmp_path):

@@ -14,15 +14,17 @@ log = logging.getLogger(__name__)
 
 @click.command()
 @click.argument("file", type=PATH)
+@click.option("--recording", type=PATH, help="The audio file to show, where the table covers several.")
+@click.option("--label", default="", help="The class, where the table has only times.")
 @CONFIG
-def labels(file: Path, config: Path | None) -> None:
+def labels(file: Path, recording: Path | None, label: str, config: Path | None) -> None:
     """Print a label file's intervals as they are understood."""
     from sitesound.config import load_settings, pick
     from sitesound.files import print_csv, seconds_text
     from sitesound.inputs.intervals import Interval, resolve_overlaps
-    from sitesound.inputs.labels import read_labels
+    from sitesound.inputs.labels import LABEL_SETTINGS, read_labels
 
-    read = read_labels(file, **pick(load_settings(config), "activities", "flag_columns"))
+    read = read_labels(file, recording=recording, label=label, **pick(load_settings(config), *LABEL_SETTINGS))
     intervals, contested_s = resolve_overlaps(read.intervals)
     for note in read.notes:
         log.warning(note)
@@ -39,14 +41,18 @@ def labels(file: Path, config: Path | None) -> None:
 def check(sheet: Path, config: Path | None) -> None:
     """Give the seconds of each machine and activity, and every problem at once."""
     from sitesound.config import load_settings
-    from sitesound.inputs.check import check_evaluation, open_machine
+    from sitesound.inputs.check import survey_machine
+    from sitesound.inputs.labels import LabelTable
     from sitesound.inputs.sheet import survey_sheet
 
-    settings, surveyed = load_settings(config), survey_sheet(sheet)
+    settings = load_settings(config)
+    surveyed = survey_sheet(sheet)
+    for note in surveyed.notes:
+        click.echo(f"note: {note}")
     problems = surveyed.problems
+    tables: dict[Path, LabelTable] = {}
     for recordings in surveyed.machines().values():
-        machine = open_machine(recordings, settings)
-        check_evaluation(machine, recordings)
+        machine = survey_machine(recordings, settings, "check", tables)
         click.echo(machine.summary())
         problems += machine.problems
     if problems:

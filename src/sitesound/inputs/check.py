@@ -1,115 +1,66 @@
-"""Open a machine's recordings and labels, and gather every problem before any long job."""
+"""Gather every problem of a machine before any long job."""
 
-from collections import Counter, defaultdict, deque
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
-from itertools import pairwise
-from typing import Any
+from collections import defaultdict, deque
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import Any, Literal
 
-from sitesound.errors import InputError, explain
+from sitesound.errors import InputError
 from sitesound.files import file_sha256
-from sitesound.inputs.audio import AudioFile
-from sitesound.inputs.intervals import Interval, resolve_overlaps
-from sitesound.inputs.labels import classify, read_labels
+from sitesound.inputs.labels import LabelTable
+from sitesound.inputs.machine import Machine, open_machine
+from sitesound.inputs.rows import listing
 from sitesound.inputs.sheet import Recording
-from sitesound.inputs.windows import window_edges, window_labels
-from sitesound.names import UNKNOWN, name_key, usual_spellings
+
+Purpose = Literal["train", "crossval", "workflow", "check"]
 
 
-@dataclass
-class LabelledAudio:
-    """A recording with disjoint intervals, in the audio's own time."""
-
-    recording: Recording
-    audio: AudioFile
-    intervals: list[Interval]
-
-
-@dataclass
-class Machine:
-    """A machine's usable recordings. Problems stop a run; notes do not."""
-
-    name: str
-    window_s: float
-    takes: list[LabelledAudio] = field(default_factory=list)
-    problems: list[str] = field(default_factory=list)
-    notes: list[str] = field(default_factory=list)
-    contested_s: float = 0.0
-
-    def raise_problems(self) -> None:
-        if self.problems:
-            raise InputError("\n".join(self.problems))
-
-    def window_counts(self, *splits: str) -> Counter[str]:
-        """Whole windows of each activity, in the rows of these splits."""
-        return Counter(
-            label
-            for take in self.takes
-            if take.recording.split in splits
-            for label in window_labels(window_edges(take.audio.duration_s, self.window_s), take.intervals)
-            if label
-        )
-
-    def summary(self) -> str:
-        seconds: dict[str, float] = {}
-        for start, end, label in (interval for take in self.takes for interval in take.intervals):
-            seconds[label] = seconds.get(label, 0) + end - start
-        total_s = sum(take.audio.duration_s for take in self.takes)
-        windows = self.window_counts("", "train", "test")
-        rows = [(seconds[name], f"{name} ({windows[name]} whole windows)") for name in sorted(seconds)]
-        rows.append((max(0, total_s - sum(seconds.values()) - self.contested_s), "unlabelled, left out"))
-        rows.append((self.contested_s, "under two different labels, left out"))
-        lines = [f"{self.name}: {len(self.takes)} recording(s), {total_s:.1f} s"]
-        lines += [f"  {value:9.1f} s  {text}" for value, text in rows]
-        return "\n".join(lines + [f"  note: {note}" for note in self.notes])
-
-
-def open_machine(recordings: Sequence[Recording], settings: Mapping[str, Any]) -> Machine:
-    """Read the labels and audio headers, with the settings `window_s`, `activities` and `flag_columns`."""
-    machine = Machine(recordings[0].machine, settings["window_s"])
-    for recording in recordings:
-        _open_take(machine, recording, settings)
-    usual = usual_spellings(interval.label for take in machine.takes for interval in take.intervals)
-    for take in machine.takes:
-        take.intervals = [interval._replace(label=usual[interval.label]) for interval in take.intervals]
+def checked_machine(
+    recordings: Sequence[Recording], settings: Mapping[str, Any], purpose: Purpose = "workflow"
+) -> Machine:
+    """A machine that is fit for a purpose, or an error with all its problems."""
+    machine = survey_machine(recordings, settings, purpose)
+    machine.raise_problems()
     return machine
 
 
-def _open_take(machine: Machine, recording: Recording, settings: Mapping[str, Any]) -> None:
-    audio, intervals = None, []
-    try:
-        audio = AudioFile(recording.audio, recording.channel)
-    except (InputError, OSError) as error:
-        machine.problems.append(explain(error))
-    if recording.labels:
+def survey_machine(
+    recordings: Sequence[Recording],
+    settings: Mapping[str, Any],
+    purpose: Purpose,
+    tables: dict[Path, LabelTable] | None = None,
+) -> Machine:
+    """Open a machine, and add the problems and notes that count for a purpose.
+
+    Every purpose needs enough to train on. Those that report accuracy also need a fair test.
+    """
+    machine = open_machine(recordings, settings, tables)
+    if purpose in ("workflow", "check"):
+        _decode(machine)
+    check_training(machine)
+    if purpose == "train":
+        machine.notes += repeated_audio(machine)
+    elif purpose == "crossval":
+        machine.problems += repeated_audio(machine)
+    elif purpose == "workflow":
+        machine.problems += repeated_audio(machine) + _split_faults(machine, recordings)
+    else:
+        unfair: list[str] = []
+        for rows in _same_audio(machine):
+            faults = machine.problems if _tests_on_training_audio(rows) else unfair
+            faults.extend(_repetition_faults(rows))
+        unfair += _split_faults(machine, recordings)
+        machine.notes += [f"the workflow would refuse this, though `train` does not: {why}" for why in unfair]
+    return machine
+
+
+def _decode(machine: Machine) -> None:
+    """Damage inside a file shows only when it is decoded."""
+    for take in machine.takes:
         try:
-            options = {key: settings[key] for key in ("activities", "flag_columns")}
-            labels = read_labels(recording.labels, **options)
-        except (InputError, OSError) as error:
-            machine.problems.append(explain(error))
-            return
-        machine.notes += labels.notes
-        intervals = [
-            Interval(a + recording.offset_s, b + recording.offset_s, c) for a, b, c in labels.intervals
-        ]
-    if audio is None:
-        return
-    if not recording.labels:
-        intervals = classify([Interval(0, audio.duration_s, recording.label)], settings["activities"])
-    inside = [Interval(max(a, 0), min(b, audio.duration_s), label) for a, b, label in intervals]
-    outside = sum(b <= a for a, b, _ in inside)
-    if (last_s := max(interval.end for interval in intervals)) > audio.duration_s + 0.01 or outside:
-        extent = f"{recording.labels}: the labels end at {last_s:g} s and the audio at {audio.duration_s:g} s"
-        if outside == len(inside) or (outside and last_s > 30 * audio.duration_s):
-            machine.problems.append(f"{extent}; check the times' unit, the offset and the audio file")
-            return
-        machine.notes.append(f"{extent}; labels outside the audio are cut off")
-    resolved, contested_s = resolve_overlaps(inside)
-    machine.contested_s += contested_s
-    known = [interval for interval in resolved if name_key(interval.label) != UNKNOWN]
-    if len(known) < len(resolved):
-        machine.notes.append(f"{recording.labels or recording.audio}: '{UNKNOWN}' counts as unlabelled")
-    machine.takes.append(LabelledAudio(recording, audio, known))
+            deque(take.audio.blocks(), maxlen=0)
+        except InputError as error:
+            machine.problems.append(str(error))
 
 
 def check_training(machine: Machine) -> None:
@@ -128,48 +79,55 @@ def check_training(machine: Machine) -> None:
         )
 
 
-def check_evaluation(machine: Machine, recordings: Sequence[Recording]) -> None:
-    """Add the problems that would keep the machine from being trained and then tested fairly."""
-    for take in machine.takes:
-        try:
-            deque(take.audio.blocks(), maxlen=0)  # Damage inside a file shows only when it is decoded.
-        except InputError as error:
-            machine.problems.append(str(error))
-    check_training(machine)
-    machine.problems += repeated_audio(machine)
-    splits, where = {recording.split for recording in recordings}, f"machine '{machine.name}'"
+def _split_faults(machine: Machine, recordings: Sequence[Recording]) -> list[str]:
+    """What would keep the machine from being trained and then tested."""
+    splits = {recording.split for recording in recordings}
+    where = f"machine '{machine.name}'"
+    if "" in splits and len(splits) > 1:
+        return [f"{where}: only some rows have a split; give all or none"]
+    if machine.problems:  # With a file missing, the counts would mislead.
+        return []
     if splits == {""}:
-        scarce = [name for name, count in machine.window_counts("").items() if count < 2]
-        if scarce and not machine.problems:
-            cause = "fills one window, too little to both train and test; label more, or map it onto a class"
-            machine.problems += [f"{where}: '{name}' {cause}" for name in scarce]
-    elif "" in splits:
-        machine.problems.append(f"{where}: only some rows have a split; give all or none")
-    elif not machine.problems and not machine.window_counts("test"):
-        machine.problems.append(f"{where}: has no labelled window in rows marked test")
-
-
-def checked_machine(recordings: Sequence[Recording], settings: Mapping[str, Any]) -> Machine:
-    """A machine that is fit to evaluate, or an error with all its problems."""
-    machine = open_machine(recordings, settings)
-    check_evaluation(machine, recordings)
-    machine.raise_problems()
-    return machine
+        cause = "fills one window, too little to both train and test; label more, or map it onto a class"
+        return [
+            f"{where}: '{name}' {cause}" for name, count in machine.window_counts("").items() if count < 2
+        ]
+    if not machine.window_counts("test"):
+        return [f"{where}: has no labelled window in rows marked test"]
+    return []
 
 
 def repeated_audio(machine: Machine) -> list[str]:
     """Audio that could both train and test, whether one file is listed twice or copied under another name."""
-    problems, by_size = [], defaultdict(list)
+    return [fault for rows in _same_audio(machine) for fault in _repetition_faults(rows)]
+
+
+def _same_audio(machine: Machine) -> Iterator[list[Recording]]:
+    """Each group of two or more rows whose files have the same content."""
+    by_size = defaultdict(list)
     for take in machine.takes:
-        by_size[take.audio.path.stat().st_size].append(take)
-    for takes in by_size.values():
+        by_size[take.audio.path.stat().st_size].append(take.recording)
+    for rows in (rows for rows in by_size.values() if len(rows) > 1):
+        digests = {path: file_sha256(path) for path in {row.audio for row in rows}}
         by_content = defaultdict(list)
-        for take in takes if len(takes) > 1 else []:
-            by_content[file_sha256(take.audio.path)].append(take.recording)
-        for first, second in (pair for same in by_content.values() for pair in pairwise(same)):
-            names = " and ".join(dict.fromkeys(map(str, (first.audio, second.audio))))
-            if {first.split, second.split} == {"train", "test"}:
-                problems.append(f"{names}: the same audio is listed under both train and test")
-            elif not first.split and (first.fold != second.fold or not first.fold):
-                problems.append(f"{names}: the same audio is listed twice, so it could both train and test")
-    return problems
+        for row in rows:
+            by_content[digests[row.audio]].append(row)
+        yield from (same for same in by_content.values() if len(same) > 1)
+
+
+def _tests_on_training_audio(rows: list[Recording]) -> bool:
+    trained = {row.channel for row in rows if row.split == "train"}
+    return any(row.channel in trained for row in rows if row.split == "test")
+
+
+def _repetition_faults(rows: list[Recording]) -> list[str]:
+    names = listing(dict.fromkeys(row.audio for row in rows))
+    # Microphones at one place hear the same events, so another channel is no fair test either.
+    channels = " (on different channels)" if len({row.channel for row in rows}) == len(rows) else ""
+    splits = {row.split for row in rows}
+    folds = {row.fold for row in rows}
+    if {"train", "test"} <= splits:
+        return [f"{names}: the same audio is listed under both train and test{channels}"]
+    if "" in splits and (len(folds) > 1 or folds == {""}):
+        return [f"{names}: the same audio is listed twice{channels}, so it could both train and test"]
+    return []

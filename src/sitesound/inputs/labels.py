@@ -1,33 +1,35 @@
-"""Label files: tables of intervals, Audacity label tracks and Raven selection tables."""
+"""Label files: the intervals of each recording that a table covers."""
 
-import re
-from collections.abc import Mapping
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 
 from sitesound.errors import InputError
 from sitesound.inputs.intervals import Interval
-from sitesound.inputs.table import Row, Table, heading_words, read_table
-from sitesound.inputs.times import UNITS_S, TimeParser, looks_like_time
+from sitesound.inputs.label_columns import ADVICE, headed_layout, is_header, undecided
+from sitesound.inputs.label_exports import refuse_mixed_rows, refuse_other_time_formats
+from sitesound.inputs.label_rows import LabelRows
+from sitesound.inputs.recording_names import FileKey, RecordingNames, file_key, is_audio_name, is_file_name
+from sitesound.inputs.rows import Row, listing
+from sitesound.inputs.table import read_table
+from sitesound.inputs.unheaded import is_interval, unheaded_layout
 from sitesound.names import name_key, usual_spellings
 
-_TIME_HEADINGS = {
-    **dict.fromkeys(("start", "begin", "beginning", "onset", "from", "tmin"), "start"),
-    **dict.fromkeys(("end", "stop", "finish", "offset", "to", "until", "tmax"), "end"),
-    **dict.fromkeys(("duration", "dur", "length", "lapse", "delta"), "duration"),
+LABEL_SETTINGS = ("activities", "flag_columns", "label_columns")
+# Programs' own documents, and how to get a table from each.
+_DOCUMENTS = {
+    ".textgrid": "in Praat, choose Tabulate > Down to Table, and save that as a tab-separated file",
+    ".eaf": "in ELAN, choose File > Export As > Tab-delimited Text",
+    ".boris": "in BORIS, export the aggregated events as TSV",
 }
-_FILLER = {"time", "t", "at", "in", "event", "mm", "ss", "hh", "m", *UNITS_S}
-# Where a table has several of these, the earliest in this list holds the labels.
-_LABEL_HEADINGS = ("label", "activity", "class", "annotation", "event", "category", "action", "state", "tag")
-_LAST_RESORT_HEADINGS = ("type", "task", "species", "name", "description", "text")
-_SOURCE_HEADINGS = {"file", "filename", "file name", "audio", "recording", "begin file", "begin path"}
-_TOTALS = re.compile(r"(grand |sub ?-?)?(totals?|sum)( time| duration)?:?")
-_FLAGS = {"1": True, "x": True, "true": True, "yes": True, "": False, "0": False, "false": False, "no": False}
+_ONLY_TIMES = "A table of only times takes its class from 'label' in the sheet"
 
 
 @dataclass
 class Labels:
-    """A file's intervals in row order, and remarks on the rows that gave none."""
+    """A recording's intervals in row order, and remarks on the rows that gave none."""
 
     intervals: list[Interval] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
@@ -36,25 +38,25 @@ class Labels:
 def read_labels(
     path: Path,
     *,
+    recording: Path | None = None,
+    label: str = "",
     activities: Mapping[str, list[str]] | None = None,
     flag_columns: Mapping[str, str] | None = None,
+    label_columns: Mapping[str, str] | None = None,
 ) -> Labels:
-    """Read a label file.
+    """Read one recording's labels. `recording` chooses it, where the table covers several.
 
-    `activities` maps a class to the names that it stands for. `flag_columns` maps a heading to the
-    class of the rows that have a 1 under it, and takes the place of the label column.
+    `label` is the class of a table that has only times. The others are the settings of the same names.
     """
-    table = read_table(
-        path,
-        _is_header,
-        _is_interval,
-        expected="labels; expected columns for start, end (or duration) and label",
-    )
-    labels = _LabelTable(table, flag_columns or {}).read()
-    if not labels.intervals:
-        raise InputError(f"{path}: has no intervals of any length")
-    labels.intervals = classify(labels.intervals, activities or {})
-    return labels
+    table = LabelTable(path, flag_columns or {}, label_columns or {})
+    if recording is None and len(table.names) > 1:
+        raise InputError(
+            f"{path}: names several recordings ({listing(table.names)}); "
+            "choose one with --recording, or give each a row in a sheet"
+        )
+    name = table.name_of(recording) if recording else next(iter(table.names), "")
+    labels = table.labels(name, label)
+    return Labels(classify(labels.intervals, activities or {}), table.notes + labels.notes)
 
 
 def classify(intervals: list[Interval], activities: Mapping[str, list[str]]) -> list[Interval]:
@@ -65,146 +67,104 @@ def classify(intervals: list[Interval], activities: Mapping[str, list[str]]) -> 
     return [interval._replace(label=usual[name]) for interval, name in zip(intervals, names, strict=True)]
 
 
-def _time_role(heading: str) -> str | None:
-    words = [word for word in heading_words(heading) if word not in _FILLER]
-    return _TIME_HEADINGS.get(words[0].removesuffix("time")) if len(words) == 1 else None
+class LabelTable:
+    """A label file, read once. `names` are the recordings that it names, if any."""
 
+    def __init__(self, path: Path, flag_columns: Mapping[str, str], label_columns: Mapping[str, str]) -> None:
+        self.path = path
+        self._table = table = read_table(
+            path,
+            partial(is_header, named=label_columns),
+            is_interval,
+            expected="labels",
+            advice=_DOCUMENTS.get(path.suffix.lower(), ADVICE),
+        )
+        layout = headed_layout(table, table.header, label_columns) if table.header else unheaded_layout(table)
+        self._reader = reader = LabelRows(table, layout, flag_columns)
+        refuse_other_time_formats(reader)
+        timed = list(reader.read())
+        refuse_mixed_rows(reader, [row for row, _ in timed])
+        self._rows = self._by_recording(timed)
+        self.names = [name for name in self._rows if name]
+        self._index = RecordingNames(self.names)
+        self.notes = layout.notes + table.notes()
 
-def _label_role(heading: str) -> str | None:
-    words = [word.removesuffix("s") if word != "class" else word for word in heading_words(heading)]
-    if len(words) == 2 and words[1] in ("name", "label", "type"):
-        words.pop()
-    return words[0] if len(words) == 1 and words[0] in _LABEL_HEADINGS + _LAST_RESORT_HEADINGS else None
+    def _by_recording(self, timed: list[tuple[Row, Interval]]) -> dict[str, list[tuple[Row, Interval]]]:
+        column = self._reader.layout.columns.get("recording")
+        # A recording with no events may have a row that holds only its name.
+        names = [row.cell(column) for row, _ in timed]
+        names += filter(is_file_name, (row.cell(column) for row in self._table.above + self._table.rows))
+        first_spellings: dict[FileKey, str] = {}
+        usual = {
+            name: first_spellings.setdefault(file_key(name), name) for name in dict.fromkeys(names) if name
+        }
+        groups: dict[str, list[tuple[Row, Interval]]] = {name: [] for name in usual.values()} or {"": []}
+        for row, interval in timed:
+            try:
+                name = row.value(column, "recording")
+            except ValueError as error:
+                raise self._table.error(row, str(error)) from None
+            if not name and len(groups) > 1:
+                raise self._table.error(row, "the recording is missing, and the table names several")
+            groups[usual[name] if name else next(iter(groups))].append((row, interval))
+        return groups
 
+    def name_of(self, audio: Path) -> str:
+        """The table's name for an audio file, which is empty if it names no recordings."""
+        if not self.names:
+            return ""
+        name = self._find(audio)
+        if name is None and len(self.names) == 1 and not is_audio_name(self.names[0]):
+            return self.names[0]  # A video or an observation, to which the sheet assigns this audio.
+        if name is None:
+            raise InputError(
+                f"{self.path}: has no rows for {audio}, only for {listing(self.names)}; "
+                "correct the name there, or list another label file"
+            )
+        return name
 
-def _is_header(cells: list[str]) -> bool:
-    roles = set(map(_time_role, cells))
-    return "start" in roles and bool(roles & {"end", "duration"}) and not any(map(looks_like_time, cells[:3]))
+    def _find(self, audio: Path) -> str | None:
+        try:
+            return self._index.find(audio.absolute())
+        except ValueError as error:
+            raise InputError(f"{self.path}: {error}; give the folders as they are now") from None
 
+    def refuse_shared_rows(self, audio_files: Sequence[Path]) -> None:
+        """Recorders reuse names, so Monday's rows must not also go to Tuesday's file of that name."""
+        users: dict[str, dict[tuple[str, ...], Path]] = defaultdict(dict)
+        for audio in audio_files if self.names else []:
+            users[self.name_of(audio)][file_key(str(audio.resolve())).parts] = audio
+        for name, files in users.items():
+            if len(files) > 1 and any(map(self._find, files.values())):
+                raise InputError(
+                    f"{self.path}: its rows for '{name}' would go to each of {listing(files.values())}; "
+                    "name each recording there, with its folder"
+                )
 
-def _is_interval(cells: list[str]) -> bool:
-    return len(cells) >= 3 and sum(map(looks_like_time, cells[:3])) >= 2 and looks_like_time(cells[1])
-
-
-class _LabelTable:
-    def __init__(self, table: Table, flag_columns: Mapping[str, str]) -> None:
-        self.table = table
-        self.header = table.rows[0].cells if _is_header(table.rows[0].cells) else []
-        # Audacity puts a label's frequency range on a row of its own, after a backslash.
-        self.rows = [row for row in table.rows[bool(self.header) :] if row.cells[0] != "\\"]
-        if self.header:
-            self.times = table.columns(_time_role)
-            self._refuse_several_recordings()
-        else:
-            self.times, self.label = self._unheaded_columns()
-        self.flags = {self._flag_column(heading): str(label) for heading, label in flag_columns.items()}
-        if self.header:
-            self.label = self._label_column()
-        cells = (row.cell(column) for row in self.rows for column in self.times.values())
-        self.parser = TimeParser(cells, delimiter=table.delimiter)
-
-    def _unheaded_columns(self) -> tuple[Mapping[str, int], int]:
-        first = self.rows[0]
-        for row in self.table.above:
-            if len(row.cells) >= 3 or any(map(looks_like_time, row.cells[:2])):
-                raise self.table.error(row, "neither an interval nor known headings; use start, end, label")
-        if len(first.cells) > 3 or (
-            all(map(looks_like_time, first.cells)) and not first.cells[2].isdecimal()
-        ):
-            raise self.table.error(first, "the columns are unclear; add a header such as start, end, label")
-        return ({"start": 0, "end": 1}, 2) if looks_like_time(first.cells[0]) else ({"start": 1, "end": 2}, 0)
-
-    def _label_column(self) -> int:
-        found = self.table.columns(_label_role)
-        for name in _LABEL_HEADINGS + _LAST_RESORT_HEADINGS:
-            if name in found:
-                return found[name]
-        others = [at for at, heading in enumerate(self.header) if heading and at not in self.times.values()]
-        if len(others) == 1 or self.flags:
-            return others[0]
-        raise self.table.error(self.table.rows[0], "no column is headed 'label' or 'activity'")
-
-    def _flag_column(self, heading: str) -> int:
-        headings = list(map(name_key, self.header))
-        if name_key(heading) not in headings:
-            raise self.table.error(self.table.rows[0], f"no column '{heading}', which flag_columns asks for")
-        return headings.index(name_key(heading))
-
-    def _refuse_several_recordings(self) -> None:
-        for column, heading in enumerate(self.header):
-            if " ".join(heading_words(heading)) in _SOURCE_HEADINGS:
-                timed = (row for row in self.rows if looks_like_time(row.cell(self.times["start"])))
-                if len({row.cell(column) for row in timed} - {""}) > 1:
-                    cause = f"the column '{heading}' names several recordings; give each its own label file"
-                    raise self.table.error(self.table.rows[0], cause)
-
-    def read(self) -> Labels:
-        labels, below_totals = Labels(), False
-        for row in self.rows:
-            start, label = row.cell(self.times["start"]), row.cell(self.label)
-            extent = next(filter(None, (row.cell(self.times.get(role)) for role in ("end", "duration"))), "")
-            where = f"{self.table.path}, row {row.number}"
-            is_timed = looks_like_time(start) and looks_like_time(extent)
-            is_comment = row.cells[0].startswith("# ") and not any(map(looks_like_time, row.cells))
-            if name_key(label) == "end" and extent in ("", "0"):
-                below_totals = True
-            elif any(_TOTALS.fullmatch(name_key(cell)) for cell in (row.cells[0], start, label)):
-                below_totals = True
-                if looks_like_time(start) and extent:
-                    labels.notes.append(f"{where}: taken for totals, and left out")
-            elif (
-                row.cells == self.header
-                or is_comment
-                or not (start or label)
-                or (below_totals and not is_timed)
-            ):
-                continue
-            elif sum(map(bool, row.cells)) == 1 and not re.match(r"\d", start):
-                labels.notes.append(f"{where}: '{row.cells[-1]}' has no times, and is left out")
+    def labels(self, name: str, label: str = "") -> Labels:
+        """The intervals of a recording from `name_of`. `label` is the class of rows that have only times."""
+        labels = Labels()
+        blank = []
+        for row, interval in self._rows[name]:
+            if label and interval.label and name_key(label) != name_key(interval.label):
+                cause = f"has the label '{interval.label}', but the sheet's label is '{label}'; keep only one"
+                raise self._table.error(row, cause)
+            if label or interval.label:
+                labels.intervals.append(interval._replace(label=label or interval.label))
             else:
-                try:
-                    intervals = self._intervals(row)
-                except ValueError as error:
-                    raise self.table.error(row, str(error)) from None
-                if not intervals:
-                    labels.notes.append(f"{where}: has no length, and is left out")
-                labels.intervals += intervals
-
+                self._refuse_blank_label(row)
+                blank.append(row.number)
+        if blank:
+            rows = "rows" if len(blank) > 1 else "row"
+            labels.notes.append(f"{self.path}, {rows} {listing(blank)}: left out (no label)")
+        if not labels.intervals:
+            labels.notes.append(f"{self.path}: has no intervals" + (f" for {name}" if name else ""))
         return labels
 
-    def _seconds(self, row: Row, role: str) -> float:
-        column = self.times[role]
-        if not row.cell(column):
-            raise ValueError(f"the {role} is missing")
-        words = heading_words(self.header[column]) if self.header else []
-        units = [UNITS_S[word] for word in words if word in UNITS_S]
-        hours_first = "mm" in words and "ss" not in words and bool({"h", "hh"} & set(words))
-        unit_s = units[0] if len(units) == 1 and "mm" not in words else 1.0
-        return self.parser.seconds(row.cell(column), unit_s=unit_s, hours_first=hours_first)
-
-    def _intervals(self, row: Row) -> list[Interval]:
-        if self.table.delimiter == "," and len(row.cells) > (len(self.header) or 3):
-            raise ValueError("more cells than columns; put quotes around a label or number that has a comma")
-        start = self._seconds(row, "start")
-        if "duration" in self.times and not row.cell(self.times.get("end")):
-            end = start + self._seconds(row, "duration")
-        else:
-            end = self._seconds(row, "end")
-        if start < 0 or end < start:
-            raise ValueError(f"runs from {start:g} s to {end:g} s; a start lies between 0 and its end")
-        return (
-            [Interval(round(start, 6), round(end, 6), name) for name in self._names(row)]
-            if end > start
-            else []
-        )
-
-    def _names(self, row: Row) -> list[str]:
-        if not self.flags:
-            if not row.cell(self.label):
-                raise ValueError("the label is missing")
-            return [row.cell(self.label)]
-        marks = {column: _FLAGS.get(name_key(row.cell(column))) for column in self.flags}
-        if None in marks.values() or not any(marks.values()):
-            headings = " or ".join(f"'{self.header[column]}'" for column in self.flags)
-            raise ValueError(f"expected a 1 under {headings}, and 0 or nothing under the others")
-        return [self.flags[column] for column, marked in marks.items() if marked]
+    def _refuse_blank_label(self, row: Row) -> None:
+        layout = self._reader.layout
+        if self._table.header and "label" not in layout.columns:
+            cause = f"no column is known to hold the labels. {_ONLY_TIMES}"
+            raise undecided(self._table, self._table.header, cause)
+        if not layout.allows_blank_labels:
+            raise self._table.error(row, f"the label is missing. {_ONLY_TIMES}")

@@ -1,5 +1,6 @@
 """Recordings sheets, and folders with a sub-folder a class."""
 
+import logging
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
@@ -7,8 +8,10 @@ from pathlib import Path
 
 from sitesound.errors import InputError
 from sitesound.inputs.folders import AUDIO_SUFFIXES, audio_files, is_litter
-from sitesound.inputs.table import Row, Table, heading_words, read_table
+from sitesound.inputs.rows import UNCOMPUTED, Row
+from sitesound.inputs.table import Table, heading_key, read_table
 from sitesound.inputs.times import TimeParser
+from sitesound.inputs.typed_paths import Locator
 from sitesound.names import name_key, tidy, usual_spellings
 
 _COLUMNS = ("machine", "audio", "labels", "label", "split", "fold", "offset", "channel", "take")
@@ -20,10 +23,12 @@ _HEADINGS = {
 }
 _SPLITS = {"": "", "train": "train", "training": "train", "test": "test", "testing": "test"}
 
+log = logging.getLogger(__name__)
+
 
 @dataclass(frozen=True)
 class Recording:
-    """One row of a sheet. It has a label file in `labels`, or one `label` for all of it."""
+    """One row of a sheet. Its `label` holds for all the audio, or for the times in its file of `labels`."""
 
     machine: str
     audio: Path
@@ -43,6 +48,7 @@ class Sheet:
 
     recordings: list[Recording] = field(default_factory=list)
     problems: list[str] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
 
     def machines(self) -> dict[str, list[Recording]]:
         machines: dict[str, list[Recording]] = {}
@@ -63,6 +69,8 @@ class Sheet:
 def read_sheet(path: Path) -> Sheet:
     """Read a sheet or folder, and raise all its problems at once."""
     sheet = survey_sheet(path)
+    for note in sheet.notes:
+        log.warning(note)
     if sheet.problems:
         raise InputError("\n".join(sheet.problems))
     return sheet
@@ -91,7 +99,7 @@ def _class_folders(root: Path) -> Sheet:
 
 
 def _column_name(heading: str) -> str | None:
-    return _HEADINGS.get(" ".join(heading_words(heading)))
+    return _HEADINGS.get(heading_key(heading))
 
 
 def _is_header(cells: list[str]) -> bool:
@@ -99,30 +107,54 @@ def _is_header(cells: list[str]) -> bool:
     return "audio" in names and bool(names & {"label", "labels"})
 
 
-def _listed_rows(path: Path) -> Sheet:
-    table = read_table(path, _is_header, expected="header with the columns 'audio', and 'labels' or 'label'")
-    header, *rows = table.rows
-    columns, sheet = table.columns(_column_name), Sheet()
+def _columns(table: Table, header: Row) -> dict[str, int]:
+    columns: dict[str, int] = {}
+    for position, heading in enumerate(header.cells):
+        if (name := _column_name(heading)) and columns.setdefault(name, position) != position:
+            other = header.cells[columns[name]]
+            raise table.error(header, f"'{other}' and '{heading}' both give the {name}; rename one")
+    return columns
+
+
+def _misspelt_headings(table: Table, header: Row, columns: Mapping[str, int]) -> list[str]:
+    """A mistyped `split` that passed as a column of remarks would put test audio into training."""
     # `take` is left out, because ordinary headings such as `make` and `taken` are as close to it as a slip.
     absent = sorted(set(_COLUMNS) - set(columns) - {"take"})
-    for heading in header.cells:
-        # A mistyped `split` that passed as a column of remarks would put test audio into training.
-        close = get_close_matches(name_key(heading), absent, 1, 0.75)
-        if close and not _column_name(heading):
-            sheet.problems.append(str(table.error(header, f"rename '{heading}'; is it '{close[0]}'?")))
+    return [
+        str(table.error(header, f"rename '{heading}'; is it '{close}'?"))
+        for heading in header.cells
+        if not _column_name(heading)
+        for close in get_close_matches(name_key(heading), absent, 1, 0.75)
+    ]
+
+
+def _listed_rows(path: Path) -> Sheet:
+    advice = "a sheet needs the columns 'audio', and 'labels' or 'label'"
+    table = read_table(path, _is_header, expected="header", advice=advice)
+    header = table.header
+    assert header  # A table is read without one only on request.
+    columns = _columns(table, header)
+    sheet = Sheet(problems=_misspelt_headings(table, header, columns))
+    rows = []
+    for row in table.rows:
+        if _is_remark(row) and UNCOMPUTED not in row.cells:
+            table.leave_out(row, "no audio file, so taken for a remark")
+        elif row.cell(columns["audio"]) != header.cell(columns["audio"]):  # Joined sheets repeat the header.
+            rows.append(row)
     parser = TimeParser((row.cell(columns.get("offset")) for row in rows), delimiter=table.delimiter)
-    rows = [row for row in rows if row.cells != header.cells and not _is_remark(row)]
-    named = any(row.cell(columns.get("machine")) for row in rows)
+    locator = Locator(path.parent)
+    names_machines = any(row.cell(columns.get("machine")) for row in rows)
     for row in rows:
         try:
-            cells = {name: row.cell(column) for name, column in columns.items()}
             if table.delimiter == "," and len(row.cells) > len(header.cells):
                 raise ValueError("more cells than columns; put quotes around a cell that has a comma")
-            sheet.recordings.append(
-                _recording(table, cells if named else cells | {"machine": path.stem}, parser)
-            )
+            cells = {name: row.value(column, f"row's {name}") for name, column in columns.items()}
+            if not names_machines:
+                cells["machine"] = path.stem
+            sheet.recordings.append(_recording(cells, locator, parser))
         except ValueError as error:
             sheet.problems.append(str(table.error(row, str(error))))
+    sheet.notes = table.notes()
     return sheet
 
 
@@ -133,12 +165,12 @@ def _is_remark(row: Row) -> bool:
     return sum(map(bool, row.cells)) == 1 or name_key(row.cells[0]).startswith(("total", "# "))
 
 
-def _recording(table: Table, cells: Mapping[str, str], parser: TimeParser) -> Recording:
+def _recording(cells: Mapping[str, str], locator: Locator, parser: TimeParser) -> Recording:
     labels, label, split, channel = (cells.get(name, "") for name in ("labels", "label", "split", "channel"))
     for name in ("machine", "audio"):
         if not cells[name]:
             raise ValueError(f"the {name} is missing")
-    if bool(labels) == bool(label):
+    if not labels and not label:
         raise ValueError("give either a label file under 'labels', or one activity under 'label'")
     if Path(label).suffix.lower() in (".csv", ".tsv", ".txt", ".xlsx"):
         raise ValueError(f"'{label}' is a file; head its column 'labels', not 'label'")
@@ -149,8 +181,8 @@ def _recording(table: Table, cells: Mapping[str, str], parser: TimeParser) -> Re
         raise ValueError(f"the channel is '{channel}'; channels count from 1")
     return Recording(
         machine=cells["machine"],
-        audio=_locate(table.path.parent, cells["audio"]),
-        labels=_locate(table.path.parent, labels) if labels else None,
+        audio=locator.locate(cells["audio"]),
+        labels=locator.locate(labels) if labels else None,
         label=tidy(label),
         split=_SPLITS[name_key(split)],
         fold=name_key(cells.get("fold", "")).removesuffix(".0"),
@@ -159,17 +191,3 @@ def _recording(table: Table, cells: Mapping[str, str], parser: TimeParser) -> Re
         take=name_key(cells.get("take", "")).removesuffix(".0"),
         listed=cells["audio"],
     )
-
-
-def _locate(folder: Path, typed: str) -> Path:
-    """The file that a path typed on Windows or macOS means, where case and accent forms do not matter."""
-    path = folder / typed
-    if path.exists():
-        return path
-    path = folder
-    for part in Path(typed.replace("\\", "/")).parts:
-        if not (path / part).exists() and path.is_dir():
-            alike = [entry.name for entry in path.iterdir() if name_key(entry.name) == name_key(part)]
-            part = alike[0] if len(alike) == 1 else part
-        path /= part
-    return path

@@ -1,58 +1,55 @@
 """The one table reader: CSV, TSV and xlsx files as numbered rows of text."""
 
 import csv
-import datetime
-import io
 import re
-import warnings
 import zipfile
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import dataclass
-from functools import partial
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import Path
-from typing import Any, NamedTuple
-
-import charset_normalizer
 
 from sitesound.errors import InputError
-from sitesound.files import seconds_text, unguard_cell
+from sitesound.inputs.delimited import text_readings
+from sitesound.inputs.rows import Reading, Row, listing, refuse_size
+from sitesound.inputs.workbook import worksheet_readings
 
-MAX_ROWS = 200_000
-MAX_COLUMNS = 256
-MAX_MEGABYTES = 100  # For a workbook, unpacked.
+MAX_ROWS = 200_000  # Not counting the header, the rows above it and blank rows.
 MAX_TITLE_ROWS = 100
-DELIMITERS = "\t;,|"  # Commas come late, because they may be decimal marks.
+
+Recogniser = Callable[[list[str]], bool]
 
 
-class Row(NamedTuple):
-    number: int
-    cells: list[str]
-
-    def cell(self, column: int | None) -> str:
-        return self.cells[column] if column is not None and column < len(self.cells) else ""
-
-
-@dataclass(frozen=True)
+@dataclass
 class Table:
-    """The rows that are not blank, from the recognised one on. A workbook has no delimiter."""
+    """The rows that are not blank, under the header if there is one. A workbook has no delimiter."""
 
     path: Path
-    rows: list[Row]
-    above: list[Row]
     delimiter: str
+    above: list[Row]
+    header: Row | None
+    rows: list[Row]
+    unread_tabs: list[str] = field(default_factory=list)
+    _left_out: dict[str, list[int]] = field(default_factory=dict)
 
     def error(self, row: Row, cause: str) -> InputError:
         return InputError(f"{self.path}, row {row.number}: {cause}")
 
-    def columns(self, name_of: Callable[[str], str | None]) -> Mapping[str, int]:
-        """The position of each heading of the first row that `name_of` knows."""
-        found: dict[str, int] = {}
-        for position, heading in enumerate(self.rows[0].cells):
-            if (name := name_of(heading)) and found.setdefault(name, position) != position:
-                other = self.rows[0].cells[found[name]]
-                raise self.error(self.rows[0], f"'{other}' and '{heading}' both give the {name}; rename one")
-        return found
+    def leave_out(self, row: Row, cause: str) -> None:
+        self._left_out.setdefault(cause, []).append(row.number)
+
+    def notes(self) -> list[str]:
+        """What was not read, with one note for each cause."""
+        left_out = {"above the table": [row.number for row in self.above]} | self._left_out
+        notes = [
+            f"{self.path}, {'rows' if len(numbers) > 1 else 'row'} {listing(numbers)}: left out ({cause})"
+            for cause, numbers in left_out.items()
+            if numbers
+        ]
+        if self.unread_tabs:
+            notes.append(
+                f"{self.path}: only the first table is read, not that on {listing(self.unread_tabs)}"
+            )
+        return notes
 
 
 def heading_words(heading: str) -> list[str]:
@@ -60,99 +57,64 @@ def heading_words(heading: str) -> list[str]:
     return re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z][a-z])", " ", heading).casefold())
 
 
-def read_table(path: Path, *recognisers: Callable[[list[str]], bool], expected: str) -> Table:
-    """Find the delimiter or worksheet, and the row, at which a recogniser sees the table begin.
+def heading_key(heading: str) -> str:
+    return " ".join(heading_words(heading))
 
-    Recognisers are tried in order, so a header wins over a row that merely looks like data.
+
+def read_table(
+    path: Path, is_header: Recogniser, is_data: Recogniser | None = None, *, expected: str, advice: str
+) -> Table:
+    """Find the delimiter or worksheet, and the row, at which the table begins.
+
+    A header wins over a row that merely looks like data. Without `is_data`, the table needs a header.
     """
     if not path.is_file():
         raise InputError(f"{path}: {'this is a folder' if path.is_dir() else 'no such file'}")
-    _refuse_size(path, path.stat().st_size)
-    readings = _worksheets(path) if zipfile.is_zipfile(path) else _delimited(path)
-    for recognise in recognisers:
-        for delimiter, read in readings:
-            try:
-                head = list(islice(read(), MAX_TITLE_ROWS))
-            except csv.Error:
-                continue
-            first = next((index for index, row in enumerate(head) if recognise(row.cells)), None)
-            if first is not None:
-                try:
-                    return Table(path, list(read())[first:], head[:first], delimiter)
-                except csv.Error as error:
-                    raise InputError(f"{path}: damaged table ({error})") from error
-    raise InputError(f"{path}: found no {expected}")
+    refuse_size(path, path.stat().st_size)
+    readings = worksheet_readings(path) if zipfile.is_zipfile(path) else text_readings(path)
+    marked = [reading for reading in readings if reading.delimiter != " "]
+    attempts = [(marked, is_header)]
+    if is_data:
+        # Spaces come last, because they split any sentence into cells.
+        spaced = [reading for reading in readings if reading.delimiter == " "]
+        attempts += [(marked, is_data), (spaced, is_header), (spaced, is_data)]
+    for candidates, recognise in attempts:
+        starts = ((reading, _first_row(reading, recognise)) for reading in candidates)
+        found = ((reading, first) for reading, first in starts if first is not None)
+        for reading, first in found:
+            table = _table(path, reading, first, has_header=recognise is is_header)
+            if reading.tab:
+                table.unread_tabs = [f"the tab '{other.tab}'" for other, _ in found]
+            return table
+    if not any(any(_head(reading)) for reading in readings):
+        raise InputError(f"{path}: found no {expected}, because the file is empty")
+    raise InputError(f"{path}: found no {expected}{_likely_columns(marked)}; {advice}")
 
 
-Reading = tuple[str, Callable[[], Iterator[Row]]]
-
-
-def _refuse_size(path: Path, n_bytes: int) -> None:
-    if n_bytes > MAX_MEGABYTES * 1e6:
-        raise InputError(f"{path}: holds {n_bytes / 1e6:.0f} MB; the limit for a table is {MAX_MEGABYTES} MB")
-
-
-def _filled_rows(path: Path, rows: Iterable[Iterable[str]]) -> Iterator[Row]:
-    for number, raw in enumerate(rows, 1):
-        cells = [unguard_cell(cell.strip()) for cell in raw]
-        while cells and not cells[-1]:
-            cells.pop()
-        if cells:
-            if number > MAX_ROWS or len(cells) > MAX_COLUMNS:
-                raise InputError(f"{path}: past the limit of {MAX_ROWS:,} rows or {MAX_COLUMNS} columns")
-            yield Row(number, cells)
-
-
-def _delimited(path: Path) -> list[Reading]:
-    encodings = ["utf_8", "utf_16", "cp1252"]  # What Excel and editors save.
-    decoded = charset_normalizer.from_path(path, cp_isolation=encodings, threshold=1.0).best()
-    if decoded is None or "\0" in (text := str(decoded)):
-        raise InputError(f"{path}: not a text table or an xlsx workbook; save it as xlsx or as CSV UTF-8")
-
-    def split(delimiter: str) -> Iterator[Row]:
-        lines = io.StringIO(text, newline="")
-        for row in _filled_rows(path, csv.reader(lines, delimiter=delimiter, skipinitialspace=True)):
-            if any("\n" in cell and cell.count(delimiter) >= 2 * cell.count("\n") for cell in row.cells):
-                raise InputError(f"{path}, row {row.number}: a quotation mark is never closed")
-            yield row
-
-    return [(delimiter, partial(split, delimiter)) for delimiter in DELIMITERS]
-
-
-def _worksheets(path: Path) -> list[Reading]:
-    import openpyxl
-
+def _head(reading: Reading) -> Iterable[Row]:
     try:
-        with zipfile.ZipFile(path) as archive:
-            _refuse_size(path, sum(member.file_size for member in archive.infolist()))
-        with warnings.catch_warnings(action="ignore"):  # About styles and extensions, which we do not use.
-            book = openpyxl.load_workbook(io.BytesIO(path.read_bytes()), read_only=True, data_only=True)
-    except InputError:
-        raise
-    except Exception as error:  # openpyxl lets the errors of zipfile and of its XML parser through.
-        raise InputError(f"{path}: not a readable workbook; save it as xlsx or as CSV") from error
-
-    def read(sheet: Any) -> Iterator[Row]:
-        sheet.reset_dimensions()  # Some programs record too small a range.
-        try:
-            yield from _filled_rows(path, (map(_cell_text, row) for row in sheet.iter_rows()))
-        except (SyntaxError, ValueError, zipfile.BadZipFile) as error:
-            raise InputError(f"{path}: the worksheet '{sheet.title}' is damaged") from error
-
-    return [("", partial(read, sheet)) for sheet in book.worksheets if sheet.sheet_state == "visible"]
+        yield from islice(reading.rows(), MAX_TITLE_ROWS + 1)
+    except csv.Error:  # The wrong delimiter can make one cell of the whole file.
+        return
 
 
-def _cell_text(cell: Any) -> str:
-    """A cell as text that the time parser reads in one way only."""
-    value = cell.value
-    if isinstance(value, datetime.time):
-        value = datetime.datetime.combine(datetime.date.min, value) - datetime.datetime.min
-    if isinstance(value, datetime.timedelta):
-        minutes, seconds = divmod(value.total_seconds(), 60)
-        clock = f"{minutes // 60:.0f}:{minutes % 60:02.0f}"
-        if minutes and not seconds and "s" not in cell.number_format.lower():
-            return f"{clock} (h:mm)"
-        return f"{clock}:{seconds:09.6f}"
-    if isinstance(value, float):
-        return seconds_text(value)
-    return "" if value is None else str(value)
+def _first_row(reading: Reading, recognise: Recogniser) -> int | None:
+    return next((index for index, row in enumerate(_head(reading)) if recognise(row.cells)), None)
+
+
+def _table(path: Path, reading: Reading, first: int, *, has_header: bool) -> Table:
+    body = first + has_header
+    try:
+        rows = list(islice(reading.rows(), body + MAX_ROWS + 1))
+    except csv.Error as error:
+        raise InputError(f"{path}: damaged table ({error})") from error
+    if len(rows) - body > MAX_ROWS:
+        raise InputError(f"{path}: past the limit of {MAX_ROWS:,} rows")
+    return Table(path, reading.delimiter, rows[:first], rows[first] if has_header else None, rows[body:])
+
+
+def _likely_columns(readings: Sequence[Reading]) -> str:
+    """The first of the fullest rows, which is the header in most tables."""
+    rows = (list(filter(None, row.cells)) for reading in readings for row in islice(_head(reading), 10))
+    fullest: list[str] = max(rows, key=len, default=[])
+    return f" among the columns {listing(map(repr, fullest), most=30)}" if len(fullest) > 1 else ""

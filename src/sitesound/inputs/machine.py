@@ -1,0 +1,161 @@
+"""A machine's recordings, opened and joined with their labels."""
+
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+from sitesound.errors import InputError, explain
+from sitesound.inputs.audio import AudioFile
+from sitesound.inputs.intervals import Interval, resolve_overlaps
+from sitesound.inputs.labels import LabelTable, classify
+from sitesound.inputs.sheet import Recording
+from sitesound.inputs.windows import window_edges, window_labels
+from sitesound.names import UNKNOWN, name_key, usual_spellings
+
+
+@dataclass
+class LabelledAudio:
+    """A recording with disjoint intervals, in the audio's own time."""
+
+    recording: Recording
+    audio: AudioFile
+    intervals: list[Interval]
+
+
+@dataclass
+class Machine:
+    """A machine's usable recordings. Problems stop a run; notes do not."""
+
+    name: str
+    window_s: float
+    takes: list[LabelledAudio] = field(default_factory=list)
+    problems: list[str] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    contested_s: float = 0.0
+
+    def raise_problems(self) -> None:
+        if self.problems:
+            raise InputError("\n".join(self.problems))
+
+    def window_counts(self, *splits: str) -> Counter[str]:
+        """Whole windows of each activity, in the rows of these splits."""
+        return Counter(
+            label
+            for take in self.takes
+            if take.recording.split in splits
+            for label in window_labels(window_edges(take.audio.duration_s, self.window_s), take.intervals)
+            if label
+        )
+
+    def summary(self) -> str:
+        seconds: dict[str, float] = {}
+        for start, end, label in (interval for take in self.takes for interval in take.intervals):
+            seconds[label] = seconds.get(label, 0) + end - start
+        total_s = sum(take.audio.duration_s for take in self.takes)
+        windows = self.window_counts("", "train", "test")
+        rows = [(seconds[name], f"{name} ({windows[name]} whole windows)") for name in sorted(seconds)]
+        rows.append((max(0, total_s - sum(seconds.values()) - self.contested_s), "unlabelled, left out"))
+        rows.append((self.contested_s, "under two different labels, left out"))
+        lines = [f"{self.name}: {len(self.takes)} recording(s), {total_s:.1f} s"]
+        lines += [f"  {value:9.1f} s  {text}" for value, text in rows]
+        return "\n".join(lines + [f"  note: {note}" for note in self.notes])
+
+
+def open_machine(
+    recordings: Sequence[Recording], settings: Mapping[str, Any], tables: dict[Path, LabelTable] | None = None
+) -> Machine:
+    """Read the labels and audio headers, with `window_s` and the LABEL_SETTINGS.
+
+    `tables` keeps the label files that have been read, for machines that share them.
+    """
+    machine = Machine(recordings[0].machine, settings["window_s"])
+    labelled = _read_label_files(machine, recordings, settings, {} if tables is None else tables)
+    for rows in _rows_by_audio(recordings):
+        try:
+            audio = AudioFile(rows[0].audio, rows[0].channel)
+        except (InputError, OSError) as error:
+            machine.problems.append(explain(error))
+            continue
+        if not rows[0].labels:
+            intervals = [Interval(0, audio.duration_s, rows[0].label)]
+        else:
+            intervals = [part for row in rows for part in _cut_to_audio(machine, row, labelled[row], audio)]
+        _add_audio(machine, rows[0], audio, classify(intervals, settings["activities"]))
+    usual = usual_spellings(interval.label for take in machine.takes for interval in take.intervals)
+    for take in machine.takes:
+        take.intervals = [interval._replace(label=usual[interval.label]) for interval in take.intervals]
+    machine.problems = list(dict.fromkeys(machine.problems))
+    machine.notes = list(dict.fromkeys(machine.notes))
+    return machine
+
+
+def _read_label_files(
+    machine: Machine,
+    recordings: Sequence[Recording],
+    settings: Mapping[str, Any],
+    tables: dict[Path, LabelTable],
+) -> dict[Recording, list[Interval]]:
+    """Each row's intervals, in the label file's own time. A row with a problem has none."""
+    rows_by_file = defaultdict(list)
+    for row in recordings:
+        if row.labels:
+            rows_by_file[row.labels].append(row)
+    labelled: dict[Recording, list[Interval]] = defaultdict(list)
+    for path, rows in rows_by_file.items():
+        try:
+            if path not in tables:
+                tables[path] = LabelTable(path, settings["flag_columns"], settings["label_columns"])
+        except (InputError, OSError) as error:
+            machine.problems.append(explain(error))
+            continue
+        table = tables[path]
+        machine.notes += table.notes
+        for row in rows:
+            try:
+                labels = table.labels(table.name_of(row.audio), row.label)
+            except InputError as error:
+                machine.problems.append(str(error))
+                continue
+            machine.notes += labels.notes
+            labelled[row] = labels.intervals
+        try:
+            table.refuse_shared_rows([row.audio for row in rows if row in labelled])
+        except InputError as error:
+            machine.problems.append(str(error))
+    return labelled
+
+
+def _rows_by_audio(recordings: Sequence[Recording]) -> list[list[Recording]]:
+    """Rows that each bring one class's times for the same audio are one recording. Other rows stand alone."""
+    groups: dict[Recording | int, list[Recording]] = defaultdict(list)
+    for index, row in enumerate(recordings):
+        key = replace(row, labels=None, label="", offset_s=0) if row.labels and row.label else index
+        groups[key].append(row)
+    return list(groups.values())
+
+
+def _cut_to_audio(
+    machine: Machine, row: Recording, intervals: list[Interval], audio: AudioFile
+) -> list[Interval]:
+    shifted = [Interval(start + row.offset_s, end + row.offset_s, label) for start, end, label in intervals]
+    inside = [Interval(max(start, 0), min(end, audio.duration_s), label) for start, end, label in shifted]
+    n_outside = sum(end <= start for start, end, _ in inside)
+    last_s = max((interval.end for interval in shifted), default=0)
+    if last_s > audio.duration_s + 0.01 or n_outside:
+        extent = f"{row.labels}: the labels end at {last_s:g} s and the audio at {audio.duration_s:g} s"
+        if n_outside == len(inside) or (n_outside and last_s > 30 * audio.duration_s):
+            machine.problems.append(f"{extent}; check the times' unit, the offset and {row.audio}")
+            return []
+        machine.notes.append(f"{extent}; labels outside {row.audio.name} are cut off")
+    return inside
+
+
+def _add_audio(machine: Machine, row: Recording, audio: AudioFile, intervals: list[Interval]) -> None:
+    resolved, contested_s = resolve_overlaps(intervals)
+    machine.contested_s += contested_s
+    known = [interval for interval in resolved if name_key(interval.label) != UNKNOWN]
+    if len(known) < len(resolved):
+        machine.notes.append(f"{row.labels or row.audio}: '{UNKNOWN}' counts as unlabelled")
+    machine.takes.append(LabelledAudio(row, audio, known))
