@@ -1,3 +1,4 @@
+import os
 from itertools import pairwise
 from pathlib import Path
 
@@ -159,3 +160,15 @@ def test_audio_below_the_models_rate_is_flagged_in_the_report(tmp_path):
     sf.write(tmp_path / "phone.wav", beeping(alternating(count=1), rate=8000), 8000)
     api.predict(MODEL, str(tmp_path / "phone.wav"), str(tmp_path))
     assert "its rate is 8000 Hz and the model needs 16000" in (tmp_path / "report.html").read_text()
+
+
+@pytest.mark.parametrize("jobs", [1, 2])
+def test_notes_on_the_audio_reach_the_report(tmp_path, jobs):
+    samples = beeping(alternating(count=1))
+    sf.write(tmp_path / "cut.flac", samples, RATE)
+    os.truncate(tmp_path / "cut.flac", 100_000)
+    samples[100] = np.nan  # This is found only while reading.
+    sf.write(tmp_path / "nan.wav", samples, RATE, "FLOAT")
+    api.predict(MODEL, tmp_path, tmp_path / "out", jobs=jobs)
+    page = (tmp_path / "out/report.html").read_text()
+    assert page.count("cut.flac: is shorter than its header says") == page.count("nan.wav: has NaN") == 1

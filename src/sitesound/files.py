@@ -18,8 +18,11 @@ _FORMULA = re.compile(r"'*(?![-+]?\d+(\.\d*)?$)[-+=@\t\r]")
 @contextmanager
 def whole_file(path: Path) -> Iterator[Path]:
     """Yield a temporary path that becomes `path` only if the block succeeds."""
+    if path.name in ("", "..") or path.is_dir():
+        raise InputError(f"{path}: this is a folder; name a file")
     path.parent.mkdir(parents=True, exist_ok=True)
-    partial = path.with_name(f".partial-{os.getpid()}-{path.name[-100:]}")
+    # Fifty characters of four bytes each still leave the name within a file system's limit.
+    partial = path.with_name(f".partial-{os.getpid()}-{path.name[-50:]}")
     try:
         yield partial
         partial.replace(path)
@@ -57,7 +60,8 @@ def file_sha256(path: Path) -> str:
 
 def write_text(path: Path, text: str) -> None:
     with whole_file(path) as partial:
-        partial.write_text(text, encoding="utf-8")
+        # A file name that is not UTF-8 may be quoted in the text.
+        partial.write_text(text, encoding="utf-8", errors="backslashreplace")
 
 
 def guard_cell(value: object) -> object:

@@ -1,61 +1,53 @@
 """The text files that describe timelines."""
 
-import csv
-import logging
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Container, Iterable, Mapping
 from pathlib import Path
+from typing import NamedTuple
 
 from sitesound.activity.statistics import Total, hours, least_certain, totals
-from sitesound.files import seconds_text, unguard_cell, write_csv, write_text
+from sitesound.files import seconds_text, write_csv, write_text
 from sitesound.models.timeline import Span, Timeline
+from sitesound.ownership import free_path, free_stem, owned_file
 
-SUMMARIES = ("summary.csv", "hours.csv", "uncertain.csv")
+TABLE = ".timeline.csv"
+TRACK = ".labels.txt"
 
-log = logging.getLogger(__name__)
 
+class Labelled(NamedTuple):
+    """All that is kept of one recording."""
 
-def _paths(folder: Path, stem: str) -> tuple[Path, Path]:
-    return folder / f"{stem}.timeline.csv", folder / f"{stem}.labels.txt"
+    timeline: Timeline
+    source: str  # The recording's `source_id`.
+    pictures: list[str]  # Spectrograms for the report, one an hour.
+    caveat: str | None
+    notes: list[str]
 
 
 def _span_cells(span: Span) -> tuple[str, str, str, str]:
     return seconds_text(span.start), seconds_text(span.end), span.label, f"{span.confidence:.3f}"
 
 
-def _track(rows: Iterable[Sequence[str]]) -> str:
-    return "".join("\t".join(row[:3]) + "\n" for row in rows)
-
-
-def _corrected(table: Path, track: Path) -> bool:
-    """Whether someone has changed one of the two since they were written together."""
-    if not track.exists():
-        return False
-    lines = table.read_text("utf-8", "replace").splitlines() if table.exists() else []
-    written = _track([unguard_cell(cell) for cell in row] for row in csv.reader(lines[1:]))
-    return track.read_text("utf-8", "replace") != written
-
-
-def write_timeline(folder: Path, stem: str, timeline: Timeline) -> None:
-    """Users correct the Audacity track, or the table, by hand. That work must outlive the next prediction."""
-    wanted = stem
-    while _corrected(*_paths(folder, stem)):
-        stem += ".new"
-    if stem != wanted:
-        log.warning(
-            f"{folder / wanted}.labels.txt: may hold your corrections, so the new labels are in {stem}.*"
-        )
-    (table, track), rows = _paths(folder, stem), list(map(_span_cells, timeline.spans()))
-    track.unlink(missing_ok=True)  # An old track beside a new table would pass for a corrected one.
-    write_csv(table, Span._fields, rows)
-    write_text(track, _track(rows))
+def write_timeline(folder: Path, stem: str, labelled: Labelled, reserved: Container[str]) -> str:
+    """Write the table and the Audacity track, and return the stem that was free for both."""
+    sources = [labelled.source]
+    stem = free_stem(folder, stem, (TABLE, TRACK), sources, reserved)
+    rows = list(map(_span_cells, labelled.timeline.spans()))
+    with owned_file(folder / f"{stem}{TABLE}", sources) as partial:
+        write_csv(partial, Span._fields, rows)
+    with owned_file(folder / f"{stem}{TRACK}", sources) as partial:
+        write_text(partial, "".join("\t".join(row[:3]) + "\n" for row in rows))
+    return stem
 
 
 def _rounded(values: Iterable[object]) -> list[object]:
     return [seconds_text(round(value, 4) + 0.0) if isinstance(value, float) else value for value in values]
 
 
-def write_summaries(folder: Path, timelines: Mapping[str, Timeline]) -> None:
-    by_activity, by_hour, doubtful = (list[list[object]]() for _ in SUMMARIES)
+def write_summaries(folder: Path, timelines: Mapping[str, Timeline], sources: Collection[str]) -> Path:
+    """Write the three tables that cover all recordings, and return where summary.csv went."""
+    by_activity: list[list[object]] = []
+    by_hour: list[list[object]] = []
+    doubtful: list[list[object]] = []
     for stem, timeline in timelines.items():
         by_activity += [[stem, *_rounded(total)] for total in totals([timeline])]
         by_hour += [
@@ -64,6 +56,13 @@ def write_summaries(folder: Path, timelines: Mapping[str, Timeline]) -> None:
             for share in hour.shares.items()
         ]
         doubtful += [[stem, *_span_cells(span)] for span in least_certain(timeline)]
-    headers = (Total._fields, ("start", "end", "utilisation", "activity", "share"), Span._fields)
-    for name, header, rows in zip(SUMMARIES, headers, (by_activity, by_hour, doubtful), strict=True):
-        write_csv(folder / name, ["recording", *header], rows)
+
+    def write(name: str, header: Iterable[str], rows: list[list[object]]) -> Path:
+        path = free_path(folder / name, sources)
+        with owned_file(path, sources) as partial:
+            write_csv(partial, ["recording", *header], rows)
+        return path
+
+    write("hours.csv", ("start", "end", "utilisation", "activity", "share"), by_hour)
+    write("uncertain.csv", Span._fields, doubtful)
+    return write("summary.csv", Total._fields, by_activity)

@@ -6,12 +6,13 @@ from typing import Any
 
 import jinja2
 
+from sitesound.activity.outputs import Labelled
 from sitesound.activity.statistics import HOUR_S, N_DOUBTS, Hour, hours, least_certain, totals
 from sitesound.figures.palette import activity_colours
 from sitesound.files import write_text
 from sitesound.methods import METHODS
 from sitesound.models.model import Model
-from sitesound.models.timeline import Span, Timeline
+from sitesound.models.timeline import Span
 
 TICKS_S = (0.1, 0.2, 0.5, 1, 2, 5, 10, 15, 30, 60, 120, 300, 600)
 
@@ -50,20 +51,23 @@ def _strip(hour: Hour, spans: Sequence[Span], picture: str, width_s: float) -> d
 def write_report(
     path: Path,
     model: Model,
-    labelled: Mapping[str, tuple[Timeline, list[str], str | None]],
+    labelled: Mapping[str, Labelled],
     problems: Sequence[str],
+    notes: Sequence[str],
 ) -> None:
     recordings, doubts = [], []
-    for stem, (timeline, pictures, _) in labelled.items():
+    for stem, result in labelled.items():
+        timeline = result.timeline
         spans, own_hours, width_s = timeline.spans(), hours(timeline), min(HOUR_S, timeline.duration_s)
         strips = [
-            _strip(hour, spans, picture, width_s) for hour, picture in zip(own_hours, pictures, strict=True)
+            _strip(hour, spans, picture, width_s)
+            for hour, picture in zip(own_hours, result.pictures, strict=True)
         ]
         recordings.append(
             {"name": stem, "duration_s": timeline.duration_s, "hours": own_hours, "strips": strips}
         )
         doubts += [(stem, span) for span in least_certain(timeline)]
-    timelines = [timeline for timeline, _, _ in labelled.values()]
+    timelines = [result.timeline for result in labelled.values()]
     environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader(Path(__file__).parent),
         autoescape=True,
@@ -80,6 +84,7 @@ def write_report(
         recordings=recordings,
         doubts=sorted(doubts, key=lambda doubt: doubt[1].confidence)[:N_DOUBTS],
         problems=problems,
-        caveats=[caveat for _, _, caveat in labelled.values() if caveat],
+        caveats=[result.caveat for result in labelled.values() if result.caveat],
+        notes=[*notes, *(note for result in labelled.values() for note in result.notes)],
     )
     write_text(path, page)

@@ -1,11 +1,29 @@
 """The commands that process recordings."""
 
+import signal
+import sys
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 import click
 
 from sitesound.cli.options import CHANNEL, FOLDER, PATH
+
+
+@contextmanager
+def _tidy_on_sigterm() -> Iterator[None]:
+    """Let SIGTERM unwind as Ctrl-C does, so that workers are stopped and half-written files removed."""
+    if threading.current_thread() is not threading.main_thread():  # No other may set a handler.
+        yield
+        return
+    previous = signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGTERM, previous)
 
 
 @click.command()
@@ -20,8 +38,8 @@ def predict(model: Path, audio: tuple[Path, ...], output: Path, **options: Any) 
     """Turn recordings, or folders of them, into timelines and an activity report."""
     from sitesound import api
 
-    api.predict(model, audio, output, **options)
-    click.echo(f"Wrote {output / ('report.html' if options['report'] else 'summary.csv')}")
+    with _tidy_on_sigterm():
+        api.predict(model, audio, output, **options)
 
 
 @click.command()
@@ -33,6 +51,9 @@ def denoise(audio: Path, output: Path, channel: int | None) -> None:
     from sitesound.dsp.denoise import Denoised
     from sitesound.files import refuse_overwrite
     from sitesound.inputs.audio import AudioFile, write_wav
+    from sitesound.ownership import owned_file, source_id
 
     refuse_overwrite([output], [audio])
-    write_wav(output, Denoised(AudioFile(audio, channel)))
+    recording = AudioFile(audio, channel)
+    with _tidy_on_sigterm(), owned_file(output, [source_id(audio)]) as partial:
+        write_wav(partial, Denoised(recording))
