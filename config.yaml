@@ -2,10 +2,11 @@
 # "Ours" marks a number that the paper does not give.
 
 recordings: null  # A recordings sheet or a folder of class folders; null runs on generated data.
-dataset: null  # Set by the files in workflow/configs, like the next three.
+dataset: null  # Set by the files in workflow/configs, like the next four.
 fetch: {source: null, commit: null}
 utah: {machines: {}}
 mixtures: {tasks: {}, background: [], seed: 0}
+site_days: {tasks: {}, background: [], seed: 0}
 apply: {}  # For instance {digger: {model: digger.model, audio: [monday, tuesday.wav]}}.
 crossval: false  # True scores whole clips by cross-validation, as `sitesound crossval` does.
 lecture: {clips: null, hits: null, track: null}  # For `./run lecture`; null is generated.
@@ -16,7 +17,7 @@ seeds: [0, 1, 2, 3, 4]
 activities: {}  # For instance {major: [digging, loading], minor: [swinging]}.
 flag_columns: {}  # For instance {Act 1: major, Act 2: minor}.
 label_columns: {}  # For instance {start: Cue in, end: Cue out, label: Remark}.
-window_s: 1.0
+window_s: 1.0  # Unless you set this, `train` gives foreground and embedding a quarter of a second.
 train_s: 35  # For each activity, where the sheet gives no split.
 folds: 5  # For `sitesound train`, and for `sitesound crossval` where the sheet gives none.
 
@@ -63,6 +64,13 @@ foreground:
   smoothing: true
   durations: true
   unknown: true
+  altered_copies: true
+
+# The method on a pretrained network. It needs the embedding extra.
+embedding:
+  model: null  # A TFLite file that takes audio samples.
+  rate_hz: 48000  # The rate that the network expects. This is BirdNET's.
+  hop_s: 1.5
 
 # Section 4.1's spectrograms. Every number is ours. Frequencies are fractions of the band.
 synthetic:
@@ -97,7 +105,7 @@ ablations:
   window_s: [0.5, 1, 2, 4]
   train_s: [10, 35, 70, 150]
   smoothing_weight: [0, 0.25, 0.5, 1, 2]
-  without: [nothing, events, background_class, texture, summary, smoothing, durations, unknown]
+  without: [nothing, events, background_class, texture, summary, smoothing, durations, unknown, altered_copies]
 
 simulation:
   machines: [loader, backhoe, compactor, large_excavator, medium_excavator, dozer, small_excavator, mixer]

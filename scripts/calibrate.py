@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Any
 
-from sitesound.evaluation.corpus import audio_corpus, seed_masks
+from sitesound.corpus.frames import audio_corpus, seed_masks
 from sitesound.evaluation.experiment import predict_windows
 from sitesound.models.calibration import calibrated
 from sitesound.models.training import fit_model

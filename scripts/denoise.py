@@ -3,8 +3,8 @@
 from pathlib import Path
 from typing import Any
 
+from sitesound.corpus.window_tables import listed_audio
 from sitesound.dsp.denoise import Denoised
-from sitesound.evaluation.window_tables import listed_audio
 from sitesound.inputs.audio import write_wav
 from sitesound.pipeline import job
 from sitesound.pipeline.stages import denoised_path

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Any
 
-from sitesound.evaluation.corpus import audio_corpus
+from sitesound.corpus.frames import audio_corpus
 from sitesound.evaluation.experiment import evaluate
 from sitesound.methods import METHODS
 from sitesound.pipeline import job

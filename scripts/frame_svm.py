@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Any
 
-from sitesound.evaluation.corpus import seed_masks
+from sitesound.corpus.frames import seed_masks
 from sitesound.evaluation.experiment import fit_and_predict, over_seeds
 from sitesound.methods.frame_svm import SvmOnly
 from sitesound.pipeline import job

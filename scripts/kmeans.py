@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Any
 
-from sitesound.evaluation.corpus import seed_masks
+from sitesound.corpus.frames import seed_masks
 from sitesound.methods.codebook import fit_codebook
 from sitesound.methods.svd import project
 from sitesound.pipeline import job

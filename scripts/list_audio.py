@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Any
 
-from sitesound.evaluation.window_tables import machine_windows
+from sitesound.corpus.window_tables import machine_windows
 from sitesound.inputs.check import checked_machine
 from sitesound.inputs.sheet import read_sheet
 from sitesound.pipeline import job

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from sitesound.evaluation.corpus import seed_masks
+from sitesound.corpus.frames import seed_masks
 from sitesound.figures import paper
 from sitesound.figures.style import save
 from sitesound.methods.codebook import nearest_cluster

@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
+from sitesound.corpus.window_tables import listed_audio
 from sitesound.dsp.denoise import Denoised
-from sitesound.evaluation.window_tables import listed_audio
 from sitesound.figures.paper import denoising
 from sitesound.figures.style import save
 from sitesound.pipeline import job

@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 
 from sitesound.config import merged
+from sitesound.corpus.frames import audio_corpus
+from sitesound.corpus.window_tables import machine_windows
 from sitesound.evaluation.clips import CLIP_WINDOW_S, classify_clips, open_clips
-from sitesound.evaluation.corpus import audio_corpus
-from sitesound.evaluation.window_tables import machine_windows
 from sitesound.figures import lecture
 from sitesound.figures.style import save
 from sitesound.files import write_csv

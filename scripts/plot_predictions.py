@@ -5,9 +5,9 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from sitesound.corpus.window_tables import listed_audio
 from sitesound.dsp.overview import TOP_HZ, overview, pool_decibels
 from sitesound.evaluation.scores import confusion
-from sitesound.evaluation.window_tables import listed_audio
 from sitesound.figures.accuracy import confusion_matrices
 from sitesound.figures.style import save
 from sitesound.figures.timeline import labels_over_spectrogram

@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
+from sitesound.corpus.frames import seed_masks
 from sitesound.dsp.overview import pool_decibels
-from sitesound.evaluation.corpus import seed_masks
 from sitesound.methods.svd import gram_matrix
 from sitesound.pipeline import job
 from sitesound.pipeline.stages import save_by_seed, spectrogram_corpus

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Any
 
-from sitesound.evaluation.corpus import class_indices, seed_masks
+from sitesound.corpus.frames import class_indices, seed_masks
 from sitesound.evaluation.experiment import over_seeds, prediction_table
 from sitesound.methods.base import Prediction
 from sitesound.methods.svm import Svm, fit_svm

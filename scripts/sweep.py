@@ -5,8 +5,8 @@ from typing import Any
 
 import pandas as pd
 
+from sitesound.corpus.frames import Corpus
 from sitesound.dsp.framing import FrameStream
-from sitesound.evaluation.corpus import Corpus
 from sitesound.evaluation.experiment import evaluate
 from sitesound.evaluation.filtering import filtered
 from sitesound.evaluation.scores import mean_accuracy

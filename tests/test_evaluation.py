@@ -4,11 +4,11 @@ import pytest
 from helpers import RATE, alternating, beeping
 
 from sitesound.config import load_settings
-from sitesound.evaluation.corpus import Corpus
+from sitesound.corpus.frames import Corpus
+from sitesound.corpus.window_tables import window_table
 from sitesound.evaluation.experiment import evaluate
 from sitesound.evaluation.scores import clustered_interval, confusion, mean_accuracy, recalls
 from sitesound.evaluation.splits import blocked_split, with_roles
-from sitesound.evaluation.window_tables import window_table
 from sitesound.inputs.intervals import Interval
 from sitesound.methods import METHODS
 from sitesound.sound import Samples

@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 from sitesound import api
 from sitesound.activity.statistics import totals
 from sitesound.config import load_settings
+from sitesound.corpus.frames import audio_corpus
 from sitesound.dsp.framing import with_context
-from sitesound.evaluation.corpus import audio_corpus
 from sitesound.evaluation.experiment import evaluate
 from sitesound.evaluation.scores import mean_accuracy
 from sitesound.evaluation.splits import split_machine

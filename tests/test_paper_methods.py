@@ -3,8 +3,8 @@ import pytest
 from sklearn.svm import SVC
 
 from sitesound.config import load_settings
+from sitesound.corpus.frames import Corpus
 from sitesound.dsp.framing import FrameStream
-from sitesound.evaluation.corpus import Corpus
 from sitesound.evaluation.experiment import evaluate
 from sitesound.evaluation.filtering import filtered
 from sitesound.evaluation.scores import mean_accuracy

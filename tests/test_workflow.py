@@ -5,9 +5,9 @@ import pytest
 from helpers import ROOT, alternating, planned, read_rows, workflow, write_recording, write_rows, write_site
 
 from sitesound.config import load_settings
-from sitesound.evaluation.corpus import Corpus
+from sitesound.corpus.frames import Corpus
+from sitesound.corpus.window_tables import listed_audio
 from sitesound.evaluation.experiment import evaluate
-from sitesound.evaluation.window_tables import listed_audio
 from sitesound.methods.cluster_histogram import ClusterHistogram
 from sitesound.tables.csv_io import read_frame
 

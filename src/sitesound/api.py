@@ -1,10 +1,11 @@
 """The Python interface. docs/python.md shows it in use."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from sitesound.activity.entry import predict
 from sitesound.errors import InputError
 from sitesound.inputs.audio import AudioFile
 from sitesound.methods import DEFAULT_METHOD, METHODS
@@ -39,31 +40,6 @@ def train(
     from sitesound.models.training import train_model, training_rows
 
     return train_model(training_rows(Path(sheet), machine), method, _settings(method, config))
-
-
-def predict(
-    model: Model | Location,
-    audio: Location | Iterable[Location],
-    folder: Location,
-    *,
-    report: bool = True,
-    onsets: bool = False,
-    channel: int | None = None,
-    jobs: int | None = 1,
-) -> None:
-    """Write timelines, summaries and a report for files and folders. `jobs=None` uses all cores.
-
-    If some inputs fail, the rest are finished, and then one InputError names them all.
-    """
-    from sitesound.activity.batch import Task, label_files
-    from sitesound.inputs.recordings import gather
-
-    task = Task(
-        model if isinstance(model, Model) else Model.load(model), Path(folder), channel, report, onsets
-    )
-    files, problems = gather(map(Path, [audio] if isinstance(audio, str | PathLike) else audio))
-    if problems := label_files(task, files, jobs=jobs, skipped=problems):
-        raise InputError("\n  ".join([f"{len(problems)} input(s) failed:", *problems]))
 
 
 def crossval(

@@ -59,9 +59,14 @@ def merged(base: Mapping[str, Any], changes: Mapping[str, Any]) -> Settings:
     }
 
 
-def load_settings(changes: Path | Mapping[str, Any] | None = None) -> Settings:
-    """The defaults, with the changes in a YAML file or a dictionary."""
+def load_settings(changes: Path | Mapping[str, Any] | None = None, *, model: str | None = None) -> Settings:
+    """The defaults, with the changes in a YAML file or a dictionary.
+
+    `model` names a method that a model is to be trained with, whose own window is then the default.
+    """
     defaults = read_yaml(workflow_root() / "config.yaml")
+    if model and METHODS[model].model_window_s:
+        defaults["window_s"] = METHODS[model].model_window_s
     if changes is None:
         return defaults
     values = (read_yaml(changes) or {}) if isinstance(changes, Path) else changes

@@ -10,8 +10,9 @@ from sitesound.files import check_writable
 from sitesound.generate.presets import PRESETS, simulated_name
 from sitesound.methods import METHODS
 from sitesound.names import slug
+from sitesound.pipeline.applications import applied_files, plan_applications
 from sitesound.pipeline.fingerprint import fingerprint
-from sitesound.pipeline.plan import ESC10, SYNTHETIC, declared, listed_files, plan_applications, plan_machines
+from sitesound.pipeline.plan import ESC10, SYNTHETIC, declared, listed_files, plan_machines
 from sitesound.pipeline.resources import needs
 from sitesound.tables.origins import origin_note
 

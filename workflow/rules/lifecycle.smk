@@ -27,7 +27,7 @@ localrules:
 def run_inputs():
     sheets = {source.sheet for source in MACHINES.values()} | {LECTURE["clips"], LECTURE["hits"]}
     files = [path for sheet in sheets if sheet for path in (sheet, *map(str, listed_files(sheet)))]
-    files += [path for own in APPLICATIONS.values() for entry in own.values() for path in entry[:2]]
+    files += applied_files(APPLICATIONS)
     files += [path for source in MACHINES.values() for path in source.audio]
     return [*files, *filter(None, [LECTURE["track"]])]
 

@@ -21,7 +21,7 @@ properties:
       hits: *path
       track: *path
   results: {type: string, minLength: 1, pattern: "^[^{}<>]*$", description: The folder that the run writes to.}
-  dataset: {enum: [null, utah, mixtures, esc10], description: A public data set to run on.}
+  dataset: {enum: [null, utah, mixtures, site_days, esc10], description: A public data set to run on.}
   fetch:
     description: A git repository's address, a local clone or a plain folder, and the commit to take.
     type: object
@@ -48,6 +48,20 @@ properties:
     properties:
       tasks: {type: object, additionalProperties: {type: array, items: {type: string}, minItems: 2}}
       background: {type: array, items: {type: string}}
+      seed: {type: integer, minimum: 0}
+  site_days:
+    description: Each task's classes and its neighbour, and the two backgrounds, as words from folders' names.
+    type: object
+    additionalProperties: false
+    properties:
+      tasks:
+        type: object
+        additionalProperties:
+          type: object
+          additionalProperties: false
+          required: [classes, neighbour]
+          properties: {classes: {type: array, items: {type: string}, minItems: 2}, neighbour: {type: string}}
+      background: {type: array, items: {type: string}, maxItems: 2}
       seed: {type: integer, minimum: 0}
   methods:
     description: Names from the registry of methods, which supplies the allowed values.
@@ -149,6 +163,12 @@ properties:
       smoothing: *switch
       durations: *switch
       unknown: *switch
+      altered_copies: *switch
+  embedding:
+    description: A pretrained network's TFLite file, its sample rate, and the time between its embeddings.
+    type: object
+    additionalProperties: false
+    properties: {model: *path, rate_hz: *rate, hop_s: *window}
   synthetic:
     description: The synthetic spectrograms, and how difficult they are.
     type: object
@@ -191,7 +211,7 @@ properties:
       smoothing_weight: {type: array, items: *amount}
       without:
         type: array
-        items: {enum: [nothing, events, background_class, texture, summary, smoothing, durations, unknown]}
+        items: {enum: [nothing, events, background_class, texture, summary, smoothing, durations, unknown, altered_copies]}
   simulation:
     description: The simulated machine recordings.
     type: object

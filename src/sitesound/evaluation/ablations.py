@@ -6,7 +6,7 @@ from typing import Any, Self
 import numpy as np
 
 from sitesound.config import merged
-from sitesound.evaluation.corpus import audio_corpus, seed_masks
+from sitesound.corpus.frames import audio_corpus, seed_masks
 from sitesound.evaluation.experiment import evaluate
 from sitesound.evaluation.scores import mean_accuracy
 from sitesound.evaluation.splits import split_machine

@@ -9,10 +9,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from sitesound.corpus.frames import audio_corpus
+from sitesound.corpus.window_tables import machine_windows
 from sitesound.errors import InputError
-from sitesound.evaluation.corpus import audio_corpus
 from sitesound.evaluation.experiment import cross_validate
-from sitesound.evaluation.window_tables import machine_windows
 from sitesound.inputs.check import Machine, check_training, open_machine, repeated_audio
 from sitesound.inputs.sheet import Recording
 from sitesound.methods import METHODS

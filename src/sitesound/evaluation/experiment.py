@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from sitesound.evaluation.corpus import Corpus, run_numbers, seed_masks
+from sitesound.corpus.frames import Corpus, run_numbers, seed_masks
 from sitesound.methods.base import Method, Prediction
 from sitesound.names import UNKNOWN
 

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 from scipy.special import stdtrit
 
-from sitesound.evaluation.corpus import run_numbers
+from sitesound.corpus.frames import run_numbers
 from sitesound.evaluation.experiment import SHARE_PREFIX
 from sitesound.names import UNKNOWN, name_key
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from sitesound.evaluation.window_tables import machine_windows, window_table
+from sitesound.corpus.window_tables import machine_windows, window_table
 from sitesound.inputs.check import Machine
 from sitesound.inputs.intervals import Interval
 from sitesound.methods.folds import blocked_folds

@@ -12,6 +12,7 @@ class Entry(NamedTuple):
     class_name: str
     title: str
     sections: tuple[str, ...]  # The keys of config.yaml that the method reads.
+    model_window_s: float | None = None  # Its models' default, if it can resolve less than a second.
 
     def load(self) -> "type[Method]":
         return getattr(import_module(self.module), self.class_name)

@@ -12,6 +12,7 @@ from sitesound.dsp.framing import cut_windows
 from sitesound.dsp.onsets import detect_onsets, segments
 from sitesound.errors import InputError
 from sitesound.inputs.audio import AudioFile
+from sitesound.inputs.bandwidth import held_rate_hz
 from sitesound.inputs.windows import window_edges
 from sitesound.methods import METHODS
 from sitesound.methods.base import NO_ACTIVITY, Arrays, Method
@@ -36,6 +37,8 @@ class Model:
     calibration: list[float]
     validation: list[dict[str, Any]]  # For each activity: accuracy, ci_low, ci_high and n_windows.
     arrays: Arrays
+    channel: int | None = None  # The one channel that all its training audio used, if there is one.
+    one_take: tuple[str, ...] = ()  # The activities whose validation comes from a single take.
 
     @property
     def untested(self) -> list[str]:
@@ -51,6 +54,7 @@ class Model:
         description, arrays = read_archive(Path(path))
         if description["method"] not in METHODS:
             raise InputError(f"{path}: its method '{description['method']}' needs a newer sitesound")
+        description["one_take"] = tuple(description.get("one_take", ()))
         return cls(**description, arrays=arrays)
 
     def fitted_method(self, *, onsets: bool = False) -> Method:
@@ -64,10 +68,10 @@ class Model:
 
     def caveat(self, sound: Sound) -> str | None:
         """Why the labels of this sound cannot be trusted, if its rate is too low."""
-        if sound.rate >= (needed_hz := min(self.rate_hz, self.fitted_method().full_band_rate_hz())):
+        if held_rate_hz(sound) >= (needed_hz := min(self.rate_hz, self.fitted_method().full_band_rate_hz())):
             return None
         return (
-            f"{getattr(sound, 'path', 'the audio')}: its rate is {sound.rate} Hz and the model needs "
+            f"{getattr(sound, 'path', 'the audio')}: its rate is {held_rate_hz(sound)} Hz and the model needs "
             f"{needed_hz}, so the labels are unreliable; train again with a recording at this rate"
         )
 

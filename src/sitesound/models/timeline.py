@@ -7,6 +7,8 @@ import numpy as np
 
 from sitesound.names import UNKNOWN
 
+SURE = 0.7  # A label with less confidence than this counts as unsure.
+
 
 class Span(NamedTuple):
     start: float
@@ -32,6 +34,11 @@ class Timeline:
     @property
     def duration_s(self) -> float:
         return float(self.edges_s[-1])
+
+    @property
+    def unsure(self) -> np.ndarray:
+        """Whether each window's label is unsure."""
+        return self.confidence < SURE
 
     def spans(self) -> list[Span]:
         """Unbroken stretches of one label, each with its mean confidence."""

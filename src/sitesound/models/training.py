@@ -10,12 +10,12 @@ import numpy as np
 import pandas as pd
 
 from sitesound.config import pick
+from sitesound.corpus.frames import audio_corpus
+from sitesound.corpus.window_tables import machine_windows
 from sitesound.errors import InputError
-from sitesound.evaluation.corpus import audio_corpus
 from sitesound.evaluation.experiment import cross_validate
 from sitesound.evaluation.scores import recalls
 from sitesound.evaluation.splits import time_folds
-from sitesound.evaluation.window_tables import machine_windows
 from sitesound.inputs.check import check_training, open_machine, repeated_audio
 from sitesound.inputs.sheet import Recording, read_sheet
 from sitesound.methods import METHODS

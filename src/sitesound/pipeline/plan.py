@@ -1,4 +1,4 @@
-"""The machines and models of a run, and the files that each is read from."""
+"""The machines of a run, and the files that each is read from."""
 
 from collections.abc import Iterable, Mapping
 from pathlib import Path
@@ -6,7 +6,6 @@ from typing import Any, NamedTuple
 
 from sitesound.errors import InputError
 from sitesound.generate.presets import simulated_name
-from sitesound.inputs.recordings import gather
 from sitesound.inputs.sheet import Recording, read_sheet, survey_sheet
 from sitesound.names import slug
 from sitesound.pipeline.fingerprint import digest
@@ -80,26 +79,3 @@ def listed_files(sheet: str) -> list[Path]:
         return [path for row in rows for path in (row.audio, row.labels) if path and path.is_file()]
     except (InputError, OSError):
         return []
-
-
-class Application(NamedTuple):
-    model: str
-    audio: str
-    stem: str
-    inputs: list[str]
-    times: str
-
-
-def plan_applications(settings: Mapping[str, Any]) -> dict[str, dict[str, Application]]:
-    """For each entry of `apply`, by its slug, the recordings to label by theirs."""
-    planned = {}
-    for name, entry in settings["apply"].items():
-        files, problems = gather(map(Path, entry["audio"]))
-        wanted = (Path(entry["model"]), *files.values())
-        if problems := problems + [f"{path}: no such file" for path in wanted if not path.is_file()]:
-            raise InputError("\n".join(problems))
-        planned[slug(name)] = {
-            slug(stem): Application(entry["model"], str(path), stem, *declared([wanted[0], path]))
-            for stem, path in files.items()
-        }
-    return planned

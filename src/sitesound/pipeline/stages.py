@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from sitesound.corpus.frames import Corpus
 from sitesound.dsp.framing import FrameStream
 from sitesound.dsp.stft import spectrogram
-from sitesound.evaluation.corpus import Corpus
 from sitesound.files import whole_file
 from sitesound.generate.synthetic import FRAME_RATE
 from sitesound.inputs.audio import AudioFile

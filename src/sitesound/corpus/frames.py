@@ -10,8 +10,8 @@ from typing import Self
 import numpy as np
 import pandas as pd
 
+from sitesound.corpus.window_tables import listed_audio
 from sitesound.dsp.framing import FrameStream, cut_windows
-from sitesound.evaluation.window_tables import listed_audio
 from sitesound.methods.base import Method, Training
 from sitesound.names import name_key
 
