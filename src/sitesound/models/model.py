@@ -71,8 +71,8 @@ class Model:
         if held_rate_hz(sound) >= (needed_hz := min(self.rate_hz, self.fitted_method().full_band_rate_hz())):
             return None
         return (
-            f"{getattr(sound, 'path', 'the audio')}: its rate is {held_rate_hz(sound)} Hz and the model needs "
-            f"{needed_hz}, so the labels are unreliable; train again with a recording at this rate"
+            f"{getattr(sound, 'path', 'the audio')}: its rate is {held_rate_hz(sound)} Hz and the model "
+            f"needs {needed_hz}, so the labels are unreliable; train again with a recording at this rate"
         )
 
     def predict(

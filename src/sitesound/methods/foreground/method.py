@@ -12,6 +12,7 @@ from sitesound.methods.foreground import features
 from sitesound.methods.foreground.events import fit_events, judge_patches
 from sitesound.methods.foreground.network import softmax
 from sitesound.methods.foreground.presence import LONGEST_COUNTED_S, absence, fit_presence
+from sitesound.methods.foreground.spectra import FULL_BAND_RATE_HZ
 from sitesound.methods.foreground.summary import fit_summary, judge_windows, summarise
 from sitesound.methods.smoothing import fit_durations, smooth
 from sitesound.sound import Sound
@@ -35,7 +36,7 @@ def _means(values: np.ndarray, starts: np.ndarray) -> np.ndarray:
 
 class Foreground(Method):
     def full_band_rate_hz(self) -> int:
-        return features.FULL_BAND_RATE_HZ
+        return FULL_BAND_RATE_HZ
 
     def frames(self, sound: Sound) -> FrameStream:
         return features.patches(sound)
