@@ -15,6 +15,7 @@ methods: [svm_only, svm_filtered, cluster_histogram, knn, foreground]
 seeds: [0, 1, 2, 3, 4]
 
 activities: {}  # For instance {major: [digging, loading], minor: [swinging]}.
+roles: {working: [], idle: [], stopped: []}  # For activities whose names do not tell.
 flag_columns: {}  # For instance {Act 1: major, Act 2: minor}.
 label_columns: {}  # For instance {start: Cue in, end: Cue out, label: Remark}.
 window_s: 1.0  # Unless you set this, `train` gives foreground and embedding a quarter of a second.

@@ -1,4 +1,5 @@
 import os
+from dataclasses import replace
 from itertools import pairwise
 from pathlib import Path
 
@@ -105,8 +106,6 @@ def test_a_corrected_track_trains_a_model_and_is_never_overwritten(tmp_path):
 
 
 def test_names_stay_text_in_the_report_and_the_tables(tmp_path):
-    from dataclasses import replace
-
     model = replace(api.Model.load(MODEL), classes=["=1+1", '<script>"x'], machine="<b>crane", validation=[])
     write_recording(tmp_path, "<i>day")
     for _ in range(2):
@@ -172,3 +171,33 @@ def test_notes_on_the_audio_reach_the_report(tmp_path, jobs):
     api.predict(MODEL, tmp_path, tmp_path / "out", jobs=jobs)
     page = (tmp_path / "out/report.html").read_text()
     assert page.count("cut.flac: is shorter than its header says") == page.count("nan.wav: has NaN") == 1
+
+
+def test_a_recording_that_is_much_unsure_is_named_with_the_cure(tmp_path, caplog):
+    write_recording(tmp_path, "day", alternating(count=2))
+    model = api.Model.load(MODEL)
+    api.predict(model, tmp_path / "day.wav", tmp_path / "sure")
+    assert "unsure of" not in caplog.text + (tmp_path / "sure/report.html").read_text()
+    api.predict(replace(model, calibration=[0, 0], one_take=("dig",)), tmp_path / "day.wav", tmp_path)
+    page = (tmp_path / "report.html").read_text()
+    for text in (caplog.text, page):
+        assert "unsure of 100%" in text and "label a few minutes" in text
+    assert "dig come from one take" in page
+
+
+def test_the_models_channel_is_used_where_a_file_has_several(tmp_path):
+    dig, swing = (beeping([(0, 6, name)]) for name in ("dig", "swing"))
+    sf.write(tmp_path / "stereo.wav", np.column_stack([dig, swing / 4]), RATE)
+    sf.write(tmp_path / "mono.wav", dig, RATE)
+    model = replace(api.Model.load(MODEL), channel=2)
+    api.predict(model, tmp_path, tmp_path / "own", report=False)
+    api.predict(model, tmp_path, tmp_path / "given", report=False, channel=1)
+    tables = [tmp_path / f"{name}.timeline.csv" for name in ("own/stereo", "own/mono", "given/stereo")]
+    assert [read_rows(table)[0]["label"] for table in tables] == ["swing", "dig", "dig"]
+
+
+def test_audio_that_is_passed_over_is_named_in_the_report(tmp_path):
+    write_recording(tmp_path, "day", alternating(count=1))
+    (tmp_path / "memo.amr").write_bytes(b"#!AMR")
+    api.predict(MODEL, tmp_path, tmp_path / "out")
+    assert "memo.amr" in (tmp_path / "out/report.html").read_text()

@@ -79,6 +79,11 @@ properties:
     description: Each class with the activity names that it stands for.
     type: object
     additionalProperties: {type: array, items: &name {type: string, minLength: 1}}
+  roles:
+    description: The activities that count as work, as idling and as stops, where their names do not tell.
+    type: object
+    additionalProperties: false
+    properties: {working: &names {type: array, items: *name}, idle: *names, stopped: *names}
   flag_columns:
     description: Headings of label tables, each with the class of the rows that have a 1 under it.
     type: object

@@ -10,6 +10,7 @@ from pathlib import Path
 from tqdm import tqdm
 
 from sitesound.activity.outputs import Labelled, write_summaries, write_timeline
+from sitesound.activity.statistics import unsure_warning
 from sitesound.activity.workers import Died, Progress, side_by_side, usable_cores
 from sitesound.errors import InputError, explain
 from sitesound.files import check_writable
@@ -37,7 +38,7 @@ class Task:
         It writes nothing, so a worker can be stopped at any moment.
         """
         try:
-            audio = AudioFile(path, self.channel)
+            audio = AudioFile(path, self.channel or self.model.channel, unless_mono=not self.channel)
             bytes_per_s = _size(path) / audio.duration_s
             timeline = self.model.predict(
                 audio, onsets=self.onsets, progress=lambda seconds: progress(seconds * bytes_per_s)
@@ -73,6 +74,9 @@ def label_files(
         return problems
     sources = {result.source for result in labelled.values()}
     timelines = {stem: result.timeline for stem, result in labelled.items()}
+    for stem, timeline in timelines.items():
+        if warning := unsure_warning(stem, timeline):
+            log.warning(warning)
     written = write_summaries(task.folder, timelines, sources)
     if task.report:
         from sitesound.activity.report import write_report

@@ -1,5 +1,6 @@
 """`predict`, as Python and the command call it."""
 
+import logging
 from collections.abc import Iterable
 from os import PathLike
 from pathlib import Path
@@ -8,6 +9,8 @@ from sitesound.errors import InputError
 from sitesound.models.model import Model
 
 Location = str | PathLike[str]
+
+log = logging.getLogger(__name__)
 
 
 def predict(
@@ -30,6 +33,9 @@ def predict(
     task = Task(
         model if isinstance(model, Model) else Model.load(model), Path(folder), channel, report, onsets
     )
-    files, problems = gather(map(Path, [audio] if isinstance(audio, str | PathLike) else audio))
-    if problems := label_files(task, files, jobs=jobs, skipped=problems):
+    notes: list[str] = []
+    files, problems = gather(map(Path, [audio] if isinstance(audio, str | PathLike) else audio), notes.append)
+    for note in notes:
+        log.warning(note)
+    if problems := label_files(task, files, jobs=jobs, skipped=problems, notes=notes):
         raise InputError("\n  ".join([f"{len(problems)} input(s) failed:", *problems]))

@@ -7,7 +7,7 @@ from typing import Any
 import jinja2
 
 from sitesound.activity.outputs import Labelled
-from sitesound.activity.statistics import HOUR_S, N_DOUBTS, Hour, hours, least_certain, totals
+from sitesound.activity.statistics import HOUR_S, N_DOUBTS, Hour, hours, least_certain, totals, unsure_warning
 from sitesound.figures.palette import activity_colours
 from sitesound.files import write_text
 from sitesound.methods import METHODS
@@ -84,7 +84,12 @@ def write_report(
         recordings=recordings,
         doubts=sorted(doubts, key=lambda doubt: doubt[1].confidence)[:N_DOUBTS],
         problems=problems,
-        caveats=[result.caveat for result in labelled.values() if result.caveat],
+        caveats=[
+            text
+            for stem, result in labelled.items()
+            for text in (result.caveat, unsure_warning(stem, result.timeline))
+            if text
+        ],
         notes=[*notes, *(note for result in labelled.values() for note in result.notes)],
     )
     write_text(path, page)

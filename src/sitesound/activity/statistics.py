@@ -8,6 +8,7 @@ from sitesound.methods.base import NO_ACTIVITY
 from sitesound.models.timeline import Span, Timeline
 
 HOUR_S = 3600
+MUCH_UNSURE = 0.25  # The share of a recording from which its unsure labels get a warning.
 DOUBT_SPAN_S, N_DOUBTS = 10, 10
 
 
@@ -69,3 +70,13 @@ def least_certain(timeline: Timeline) -> list[Span]:
         start, end = timeline.edges_s[[firsts[index], stops[index]]].tolist()
         spans.append(Span(start, end, timeline.labels[activities[counts.argmax()]], float(confidence[index])))
     return spans
+
+
+def unsure_warning(name: str, timeline: Timeline) -> str | None:
+    share = np.diff(timeline.edges_s)[timeline.unsure].sum() / timeline.duration_s
+    if share < MUCH_UNSURE:
+        return None
+    return (
+        f"{name}: the model is unsure of {share:.0%} of it, so its totals may be wrong; "
+        "label a few minutes of this recording and train again"
+    )

@@ -27,16 +27,22 @@ log = logging.getLogger(__name__)
 class AudioFile(Sound):
     """A recording, on a player's clock. Channels are averaged, unless `channel` (from 1) chooses one.
 
+    With `unless_mono`, a file that has only one channel gives that one, whatever `channel` is.
+
     `notes` tells what was found while opening and reading it. Each names the file, and is logged once.
     """
 
-    def __init__(self, path: str | PathLike[str], channel: int | None = None) -> None:
+    def __init__(
+        self, path: str | PathLike[str], channel: int | None = None, *, unless_mono: bool = False
+    ) -> None:
         self.path = Path(path)
         self.channel = channel
         self.notes: list[str] = []
         if not self.path.is_file():
             raise InputError(f"{path}: {'this is a folder' if self.path.is_dir() else 'no such file'}")
         self._decoder = open_decoder(self.path, self._note)
+        if unless_mono and self._decoder.channels == 1:
+            self.channel = None
         self.rate = self._decoder.rate
         self.n_samples = self._decoder.n_samples
         self.seeks = self._decoder.seeks
