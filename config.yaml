@@ -15,12 +15,19 @@ methods: [svm_only, svm_filtered, cluster_histogram, knn, foreground]
 seeds: [0, 1, 2, 3, 4]
 
 activities: {}  # For instance {major: [digging, loading], minor: [swinging]}.
-roles: {working: [], idle: [], stopped: []}  # For activities whose names do not tell.
 flag_columns: {}  # For instance {Act 1: major, Act 2: minor}.
 label_columns: {}  # For instance {start: Cue in, end: Cue out, label: Remark}.
 window_s: 1.0  # Unless you set this, `train` gives foreground and embedding a quarter of a second.
 train_s: 35  # For each activity, where the sheet gives no split.
 folds: 5  # For `sitesound train`, and for `sitesound crossval` where the sheet gives none.
+
+# For `sitesound predict` and `apply`.
+roles: {working: [], idle: [], stopped: []}  # For activities whose names do not tell.
+clock:
+  zone: null  # The site's, such as Europe/London. Null shows each file's time as it is written.
+  recorder_zone: null  # Of recorders' clocks that state none, if it is not the site's.
+shifts: {}  # For instance {day: 07:00-17:00, night: 22:00-06:00}.
+idle_rates: {}  # For instance {fuel_l_per_h: 4, co2_kg_per_l: 2.7, price_per_l: 1.5, currency: EUR}.
 
 denoise: true
 stft:

@@ -1,16 +1,44 @@
-"""Apply a trained model to one recording."""
+"""Apply a trained model to one day's files, or to one file that has no clock."""
 
+import json
+import os
+import sys
 from pathlib import Path
+from typing import Any
 
-from sitesound.activity.batch import Task, label_files
-from sitesound.errors import InputError
-from sitesound.models.model import Model
+from sitesound.activity.batch import Batch
+from sitesound.activity.labelling import Labeller
+from sitesound.activity.results import write_results
+from sitesound.activity.site_settings import SiteSettings
+from sitesound.activity.store import clip_key
+from sitesound.files import write_text
+from sitesound.models.site import SiteModel
 from sitesound.pipeline import job
+from sitesound.pipeline.applications import SOURCES, plan_jobs
 
 
-def main(model: Path, audio: Path, stem: str, folder: Path) -> None:
-    if problems := label_files(Task(Model.load(model), folder), {stem: audio}):
-        raise InputError("\n".join(problems))
+def main(entry: str, settings: dict[str, Any], code: str, output: Path) -> None:
+    site_settings = SiteSettings.of(settings)
+    zones = site_settings.zones
+    planned = plan_jobs(json.loads(os.environ["SITESOUND_APPLY"])[entry], zones)[output.parent.name]
+    labeller = Labeller(SiteModel.load(planned.model), code=code)
+    batch = Batch(labeller, planned.audio, output.parent, zones, jobs=1)
+    batch.run()
+    # The job still succeeds, so that a bad file does not cost the whole report.
+    for problem in batch.problems:
+        print(job.ERROR + problem, file=sys.stderr)
+    if batch.labelled:
+        write_results(
+            output.parent,
+            labeller.site,
+            batch.labelled,
+            site_settings,
+            batch.problems,
+            batch.notes,
+            sources=SOURCES,
+        )
+    files = [[clip_key(file.clip), file.stems] for file in batch.labelled]
+    write_text(output, json.dumps({"files": files, "problems": batch.problems, "notes": batch.notes}))
 
 
 if __name__ == "__main__":

@@ -14,22 +14,23 @@ from helpers import ROOT, read_rows, write_recording
 from sitesound import api
 from sitesound.activity.workers import Died, side_by_side
 from sitesound.inputs import recordings
+from sitesound.models.site import SiteModel
 
 MODEL = ROOT / "tests/models/foreground.v1.model"
 # The command, with a model that takes for ever over any file but the first.
 STUCK_COMMAND = """
 import multiprocessing, os, time
 from sitesound.cli import main
-from sitesound.models.model import Model
+from sitesound.models.site import SiteModel
 
-def predict(self, audio, usual=Model.predict, **options):
+def predict(self, audio, usual=SiteModel.predict, **options):
     if audio.path.stem != "take0":
         os.write(1, b"stuck\\n")
         time.sleep(600)
     return usual(self, audio, **options)
 
 multiprocessing.set_start_method("fork")
-Model.predict = predict
+SiteModel.predict = predict
 main()
 """
 
@@ -47,14 +48,14 @@ def test_a_killed_worker_costs_only_its_own_item():
 
 
 def test_the_file_whose_worker_was_killed_is_named(tmp_path, monkeypatch):
-    def predict(self, audio, usual=api.Model.predict, **options):
+    def predict(self, audio, usual=SiteModel.predict, **options):
         if audio.path.stem == "take1":
             os.kill(os.getpid(), signal.SIGKILL)
         return usual(self, audio, **options)
 
     for seed in range(5):
         write_recording(tmp_path, f"take{seed}", [(0, 3, "dig")], seed)
-    monkeypatch.setattr(api.Model, "predict", predict)
+    monkeypatch.setattr(SiteModel, "predict", predict)
     monkeypatch.setattr(multiprocessing, "Process", multiprocessing.get_context("fork").Process)
     with pytest.raises(api.InputError, match=r"1 input\(s\) failed:\n.*take1.wav: its process was killed"):
         api.predict(MODEL, tmp_path, tmp_path / "out", jobs=2, report=False)

@@ -63,10 +63,10 @@ def test_another_days_recording_of_the_same_name_size_and_date_replaces_nothing(
     for activity, stem in (("dig", "day"), ("swing", "day.new"), ("load", "day.new2")):
         os.utime(audio := recorded(tmp_path / "card", activity), (0, 0))
         done = command("predict", MODEL, audio, "-o", out)
-        assert before.items() <= contents(out).items()
-        assert read_rows(out / f"summary{stem[3:]}.csv")[0]["recording"] == stem
-        assert f"report{stem[3:]}.html" in done.stdout
-        before = contents(out)
+        assert done.exit_code == 0 and before.items() <= contents(out).items()
+        assert read_rows(out / "summary.csv")[-1]["recording"] == stem
+        before = {name: data for name, data in contents(out).items() if name.startswith("day")}
+    assert {row["recording"] for row in read_rows(out / "summary.csv")} == {"day", "day.new", "day.new2"}
     assert [first_label(out / f"{stem}.timeline.csv") for stem in ("day", "day.new")] == ["dig", "swing"]
 
 
@@ -79,7 +79,7 @@ def test_summaries_are_replaced_by_ones_that_cover_more(tmp_path):
 
 
 @pytest.mark.parametrize(
-    "lose", [shutil.rmtree, lambda folder: [p.write_text("[") for p in folder.iterdir()]]
+    "lose", [shutil.rmtree, lambda folder: [p.write_text("[") for p in folder.rglob("*.json")]]
 )
 def test_outputs_without_receipts_are_the_users(tmp_path, lose):
     api.predict(MODEL, audio := recorded(tmp_path / "card"), tmp_path / "out")

@@ -22,7 +22,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from sitesound import api
-from sitesound.activity.statistics import hours, least_certain, totals
+from sitesound.activity.statistics import least_certain, totals
 from sitesound.inputs.recordings import gather
 from sitesound.sound import Sound
 
@@ -51,9 +51,9 @@ def test_the_outputs_cover_the_recording_and_agree(tmp_path):
     ] == expected
     summary = [list(row.values())[1:5] for row in read_rows(tmp_path / "out/summary.csv")]
     assert summary == [
-        ["dig", "16", "0.396", "2"],
-        ["swing", "16", "0.396", "2"],
-        ["unknown", "8.4", "0.2079", "1"],
+        ["dig", "16", "0.396", "1"],
+        ["swing", "16", "0.396", "1"],
+        ["unknown", "8.4", "0.2079", "0"],
     ]
     page = (tmp_path / "out/report.html").read_text()
     assert "79.2%" in page and "data:image/jpeg" in page and "http:" not in page and "https:" not in page
@@ -133,9 +133,9 @@ def test_statistics_of_a_known_day():
     activity = np.repeat([0, 1, 0, -1], [1800, 2700, 900, 3600])
     confidence = np.where(np.arange(9000) // 10 == 200, 0.4, 0.9)
     day = api.Timeline(["dig", "load", "rest"], np.arange(9001.0), activity, confidence)
-    assert totals([day])[::2] == [("dig", 2700, 0.3, 2, 1350, 1350, 1800), ("rest", 0, 0, 0, 0, 0, 0)]
-    assert [hour[:3] for hour in hours(day)] == [(0, 3600, 1), (3600, 7200, 0.5), (7200, 9000, 0)]
-    assert hours(day)[1].shares == {"dig": 0.25, "load": 0.25, "rest": 0, "unknown": 0.5}
+    dig, load, rest, _ = totals([day])
+    assert dig == ("dig", 2700, 0.3, 1, 4500, 4500, 4500, 2, 1350, 1350, 1800, 0, "working")
+    assert (load.unsure_s, load.cycles, rest.seconds) == (10, 0, 0)
     assert least_certain(day)[0] == (2000, 2010, "load", pytest.approx(0.4))
     assert all(a.end == b.start for a, b in pairwise(day.spans()))
 

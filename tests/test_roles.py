@@ -37,6 +37,6 @@ def test_a_hesitation_neither_ends_a_cycle_nor_starts_one():
     assert work_cycles(spans, ROLES) == [(0, 28, "dig")]
 
 
-def test_each_event_is_a_start():
+def test_each_event_is_a_cycle():
     blows = [(0, 1, "dig", 0.9), (1, 2, "dig", 0.9), (2, 3, "dig", 0.9)]
-    assert work_cycles(blows, ROLES, events=True) == [(0, 1, "dig"), (1, 2, "dig")]
+    assert work_cycles(blows, ROLES, events=True) == [(0, 1, "dig"), (1, 2, "dig"), (2, 3, "dig")]

@@ -8,6 +8,7 @@ from typing import Any
 
 import yaml
 
+from sitesound.activity.site_settings import SiteSettings
 from sitesound.errors import InputError
 from sitesound.generate.presets import PRESETS
 from sitesound.methods import METHODS
@@ -161,6 +162,15 @@ def _contradictions(settings: Settings) -> Iterator[str]:
         yield f"dataset: load its settings with --configfile workflow/configs/{dataset}.yaml"
     if settings["crossval"] and not (dataset or settings["recordings"]):
         yield "crossval: needs clips; name their sheet or folder under recordings"
+    try:
+        SiteSettings.of(settings)
+    except InputError as error:
+        yield str(error)
+    roles: dict[str, str] = {}
+    for role, names in settings["roles"].items():
+        for name in names:
+            if roles.setdefault(name_key(name), role) != role:
+                yield f"roles: '{name}' is under both '{roles[name_key(name)]}' and '{role}'"
     owners: dict[str, str] = {}
     for activity, names in settings["activities"].items():
         for name in (activity, *names):

@@ -33,3 +33,12 @@ def slug(name: str) -> str:
     if plain and plain.replace("-", " ") == name_key(name):
         return plain
     return f"{plain or 'x'}--{hashlib.sha256(name_key(name).encode()).hexdigest()[:6]}"
+
+
+def folder_name(name: str) -> str:
+    """The name itself if every system allows it for a folder and no output is called so, or else its slug."""
+    is_plain = re.fullmatch(r"\w([\w ().,+#&'-]*[\w)])?", name) and len(name.encode()) <= 100
+    is_reserved = re.fullmatch(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?|.*\.(csv|html)", name, re.IGNORECASE)
+    if is_reserved:
+        return f"machine-{slug(name)}"
+    return name if is_plain else slug(name)

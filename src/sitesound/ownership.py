@@ -110,6 +110,15 @@ def owned_file(path: Path, sources: Collection[str]) -> Iterator[Path]:
         write_text(_receipt_path(path), json.dumps(receipt._asdict()))
 
 
+def write_owned(path: Path, sources: Collection[str], text: str) -> None:
+    """Like `owned_file`, for a short text. A file that already holds it is left untouched."""
+    data = text.encode(errors="backslashreplace")
+    if path.is_file() and path.read_bytes() == data:
+        return
+    with owned_file(path, sources) as partial:
+        partial.write_bytes(data)
+
+
 def _receipt_path(path: Path) -> Path:
     # A hash fits any file system, and is not caught by a search for the outputs themselves.
     name = hashlib.sha256(os.fsencode(os.path.normcase(path.name))).hexdigest()[:24]

@@ -1,13 +1,21 @@
+from sitesound.activity.site_settings import SITE_KEYS
+
 ACTIVITY = f"{RESULTS}/activity/{{model}}"
+APPLY_ENTRIES = {slug(name): entry for name, entry in SETTINGS["apply"].items()}
+# As params, these would rerun every day's job when a day is added to an entry.
+os.environ.update(SITESOUND_APPLY=json.dumps(APPLY_ENTRIES))
+
+
+def passed_over(wildcards):
+    return json.dumps({"passed_over": next(iter(APPLICATIONS[wildcards.model].values())).notes})
 
 
 rule predict:
-    """Its timeline and label track are not declared: Snakemake would delete them even once corrected."""
+    """Its timelines and label tracks are not declared: Snakemake would delete them even once corrected."""
     input:
         lambda wildcards: application(wildcards).inputs,
     output:
-        summary=f"{ACTIVITY}/{{recording}}/summary.csv",
-        page=f"{ACTIVITY}/{{recording}}/report.html",
+        f"{ACTIVITY}/{{recording}}/labelled.json",
     log:
         f"{LOGS}/predict/{{model}}/{{recording}}.log",
     conda:
@@ -16,24 +24,23 @@ rule predict:
     resources:
         **needs(),
     params:
-        model=lambda wildcards: application(wildcards).model,
-        audio=lambda wildcards: application(wildcards).audio,
-        times=lambda wildcards: application(wildcards).times,
-        stem=lambda wildcards: application(wildcards).stem,
-        folder=subpath(output.summary, parent=True),
+        digest=lambda wildcards: application(wildcards).digest,
+        settings=settings(*SITE_KEYS),
         code=code("predict", *(entry.module for entry in METHODS.values())),
     shell:
-        "script predict --model={params.model:q} --audio={params.audio:q} --stem={params.stem:q} "
-        "--folder {params.folder:q} > {log:q} 2>&1"
+        "script predict --entry {wildcards.model} --settings {params.settings:q} --code {params.code} "
+        "--output {output:q} > {log:q} 2>&1"
 
 
 rule join_summaries:
+    """The other tables are not declared, because not every run has days or shifts."""
     input:
         parts=lambda wildcards: expand(
-            rules.predict.output.summary, model=wildcards.model, recording=APPLICATIONS[wildcards.model]
+            rules.predict.output, model=wildcards.model, recording=APPLICATIONS[wildcards.model]
         ),
     output:
-        f"{ACTIVITY}/summary.csv",
+        summary=f"{ACTIVITY}/summary.csv",
+        page=f"{ACTIVITY}/report.html",
     log:
         f"{LOGS}/predict/{{model}}.log",
     conda:
@@ -42,6 +49,11 @@ rule join_summaries:
     resources:
         **needs(),
     params:
-        code=code("join_tables"),
+        model=lambda wildcards: APPLY_ENTRIES[wildcards.model]["model"],
+        settings=settings(*SITE_KEYS),
+        notes=passed_over,
+        folder=subpath(output.summary, parent=True),
+        code=code("site_report"),
     shell:
-        "script join_tables --parts {input.parts:q} --output {output:q} 2> {log:q}"
+        "script site_report --model={params.model:q} --parts {input.parts:q} --settings {params.settings:q} "
+        "--notes {params.notes:q} --folder {params.folder:q} > {log:q} 2>&1"

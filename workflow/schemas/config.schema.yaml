@@ -84,6 +84,31 @@ properties:
     type: object
     additionalProperties: false
     properties: {working: &names {type: array, items: *name}, idle: *names, stopped: *names}
+  clock:
+    description: The site's time zone, and that of recorders' clocks which state none.
+    type: object
+    additionalProperties: false
+    properties: {zone: &zone {type: [string, "null"], minLength: 1}, recorder_zone: *zone}
+  shifts:
+    description: Each shift's hours by the clock, as in 07:00-17:00.
+    type: object
+    additionalProperties: {type: string}
+  idle_rates:
+    description: What an hour of idling burns and costs, for all machines and for each by its name.
+    type: object
+    additionalProperties: false
+    properties:
+      fuel_l_per_h: &cost {type: number, minimum: 0}
+      co2_kg_per_l: *cost
+      price_per_l: *cost
+      cost_per_h: *cost
+      currency: {type: string}
+      machines:
+        type: object
+        additionalProperties:
+          type: object
+          additionalProperties: false
+          properties: {fuel_l_per_h: *cost, co2_kg_per_l: *cost, price_per_l: *cost, cost_per_h: *cost}
   flag_columns:
     description: Headings of label tables, each with the class of the rows that have a 1 under it.
     type: object

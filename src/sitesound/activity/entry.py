@@ -1,12 +1,15 @@
 """`predict`, as Python and the command call it."""
 
 import logging
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from datetime import datetime
 from os import PathLike
 from pathlib import Path
+from typing import Any
 
 from sitesound.errors import InputError
 from sitesound.models.model import Model
+from sitesound.models.site import SiteModel
 
 Location = str | PathLike[str]
 
@@ -14,7 +17,7 @@ log = logging.getLogger(__name__)
 
 
 def predict(
-    model: Model | Location,
+    model: SiteModel | Model | Location,
     audio: Location | Iterable[Location],
     folder: Location,
     *,
@@ -22,20 +25,55 @@ def predict(
     onsets: bool = False,
     channel: int | None = None,
     jobs: int | None = 1,
+    start: datetime | str | None = None,
+    zone: str | None = None,
+    config: Location | Mapping[str, Any] | None = None,
 ) -> None:
-    """Write timelines, summaries and a report for files and folders. `jobs=None` uses all cores.
+    """Write timelines, tables and a report for files, folders and sheets. `jobs=None` uses all cores.
+
+    `start` is when the first file that carries no time began, and `zone` is the site's time zone.
+    `config` changes the default settings, and is a dictionary or a YAML file.
 
     If some inputs fail, the rest are finished, and then one InputError names them all.
     """
-    from sitesound.activity.batch import Task, label_files
-    from sitesound.inputs.recordings import gather
+    from sitesound.activity.batch import Batch, Inputs
+    from sitesound.activity.earlier import earlier_files
+    from sitesound.activity.labelling import Labeller
+    from sitesound.activity.results import write_results
+    from sitesound.activity.site_settings import load_site_settings
+    from sitesound.inputs.recordings import gather_with_starts
 
-    task = Task(
-        model if isinstance(model, Model) else Model.load(model), Path(folder), channel, report, onsets
-    )
+    settings = load_site_settings(config, zone)
+    labeller = Labeller(_site_model(model), channel, onsets, pictures=report)
     notes: list[str] = []
-    files, problems = gather(map(Path, [audio] if isinstance(audio, str | PathLike) else audio), notes.append)
+    given = map(Path, [audio] if isinstance(audio, str | PathLike) else audio)
+    files, starts, problems = gather_with_starts(given, notes.append)
     for note in notes:
         log.warning(note)
-    if problems := label_files(task, files, jobs=jobs, skipped=problems, notes=notes):
+    batch = Batch(labeller, Inputs(files, starts, _start_time(start)), Path(folder), settings.zones, jobs)
+    batch.run()
+    problems += batch.problems
+    if batch.labelled:
+        earlier, left_out = earlier_files(Path(folder), batch.labelled)
+        labelled = earlier + batch.labelled
+        for note in left_out:
+            log.warning(note)
+        notes += batch.notes + left_out
+        write_results(Path(folder), labeller.site, labelled, settings, problems, notes, report=report)
+    if problems:
         raise InputError("\n  ".join([f"{len(problems)} input(s) failed:", *problems]))
+
+
+def _site_model(model: SiteModel | Model | Location) -> SiteModel:
+    if isinstance(model, SiteModel):
+        return model
+    return SiteModel([model]) if isinstance(model, Model) else SiteModel.load(model)
+
+
+def _start_time(start: datetime | str | None) -> datetime | None:
+    from sitesound.inputs.clock.zones import parse_dated
+
+    try:
+        return parse_dated(start) if isinstance(start, str) else start
+    except ValueError as error:
+        raise InputError(f"--start: {error}") from None

@@ -1,68 +1,49 @@
-"""The text files that describe timelines."""
+"""Each audio file's own outputs: its timeline and its Audacity track."""
 
-from collections.abc import Collection, Container, Iterable, Mapping
+import io
+from collections.abc import Container, Mapping, Sequence
 from pathlib import Path
-from typing import NamedTuple
 
-from sitesound.activity.statistics import Total, hours, least_certain, totals
-from sitesound.files import seconds_text, write_csv, write_text
-from sitesound.models.timeline import Span, Timeline
-from sitesound.ownership import free_path, free_stem, owned_file
+from sitesound.activity.store import Labelled
+from sitesound.activity.timelines import timed_spans
+from sitesound.files import print_csv, seconds_text
+from sitesound.inputs.clock.starts import Zones, iso_text
+from sitesound.models.timeline import Span
+from sitesound.names import folder_name
+from sitesound.ownership import free_stem, write_owned
 
 TABLE = ".timeline.csv"
 TRACK = ".labels.txt"
 
 
-class Labelled(NamedTuple):
-    """All that is kept of one recording."""
-
-    timeline: Timeline
-    source: str  # The recording's `source_id`.
-    pictures: list[str]  # Spectrograms for the report, one an hour.
-    caveat: str | None
-    notes: list[str]
+def machine_folders(folder: Path, machines: Sequence[str]) -> dict[str, Path]:
+    return {machine: folder / folder_name(machine) if len(machines) > 1 else folder for machine in machines}
 
 
-def _span_cells(span: Span) -> tuple[str, str, str, str]:
-    return seconds_text(span.start), seconds_text(span.end), span.label, f"{span.confidence:.3f}"
+def span_cells(span: Span) -> list[str]:
+    return [seconds_text(span.start), seconds_text(span.end), span.label, f"{span.confidence:.3f}"]
 
 
-def write_timeline(folder: Path, stem: str, labelled: Labelled, reserved: Container[str]) -> str:
-    """Write the table and the Audacity track, and return the stem that was free for both."""
-    sources = [labelled.source]
-    stem = free_stem(folder, stem, (TABLE, TRACK), sources, reserved)
-    rows = list(map(_span_cells, labelled.timeline.spans()))
-    with owned_file(folder / f"{stem}{TABLE}", sources) as partial:
-        write_csv(partial, Span._fields, rows)
-    with owned_file(folder / f"{stem}{TRACK}", sources) as partial:
-        write_text(partial, "".join("\t".join(row[:3]) + "\n" for row in rows))
-    return stem
+def write_timelines(
+    folders: Mapping[str, Path], stem: str, labelled: Labelled, zones: Zones, reserved: Container[str]
+) -> dict[str, str]:
+    """Write each machine's table and track, and return for each the stem that was free for both."""
+    sources = [labelled.clip.source]
+    start = zones.start(labelled.clip.stamp) if labelled.clip.stamp else None
+    header = [*Span._fields, "clock"] if start else Span._fields
+    stems = {}
+    for machine, folder in folders.items():
+        spans = timed_spans(labelled.timelines[machine])
+        rows = [span_cells(span) + ([iso_text(start.after(span.start))] if start else []) for span in spans]
+        print_csv(table := io.StringIO(), header, rows)
+        track = "".join("\t".join(row[:3]) + "\n" for row in rows)
+        stems[machine] = free_stem(folder, stem, (TABLE, TRACK), sources, reserved)
+        write_owned(folder / f"{stems[machine]}{TABLE}", sources, table.getvalue())
+        write_owned(folder / f"{stems[machine]}{TRACK}", sources, track)
+    return stems
 
 
-def _rounded(values: Iterable[object]) -> list[object]:
-    return [seconds_text(round(value, 4) + 0.0) if isinstance(value, float) else value for value in values]
-
-
-def write_summaries(folder: Path, timelines: Mapping[str, Timeline], sources: Collection[str]) -> Path:
-    """Write the three tables that cover all recordings, and return where summary.csv went."""
-    by_activity: list[list[object]] = []
-    by_hour: list[list[object]] = []
-    doubtful: list[list[object]] = []
-    for stem, timeline in timelines.items():
-        by_activity += [[stem, *_rounded(total)] for total in totals([timeline])]
-        by_hour += [
-            [stem, *_rounded([*hour[:3], *share])]
-            for hour in hours(timeline)
-            for share in hour.shares.items()
-        ]
-        doubtful += [[stem, *_span_cells(span)] for span in least_certain(timeline)]
-
-    def write(name: str, header: Iterable[str], rows: list[list[object]]) -> Path:
-        path = free_path(folder / name, sources)
-        with owned_file(path, sources) as partial:
-            write_csv(partial, ["recording", *header], rows)
-        return path
-
-    write("hours.csv", ("start", "end", "utilisation", "activity", "share"), by_hour)
-    write("uncertain.csv", Span._fields, doubtful)
-    return write("summary.csv", Total._fields, by_activity)
+def timeline_paths(folder: Path, labelled: Labelled) -> set[Path]:
+    """Where a file's timelines were written."""
+    folders = machine_folders(folder, list(labelled.stems))
+    return {folders[machine] / f"{stem}{TABLE}" for machine, stem in labelled.stems.items()}

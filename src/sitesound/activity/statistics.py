@@ -1,19 +1,21 @@
-"""Time, shares, work cycles, utilisation and doubt, from a timeline."""
+"""Totals by activity, and the least certain spans, of timelines."""
 
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from sitesound.methods.base import NO_ACTIVITY
+from sitesound.activity.cycles import work_cycles
+from sitesound.activity.roles import assign_roles
+from sitesound.inputs.intervals import Interval
 from sitesound.models.timeline import Span, Timeline
 
-HOUR_S = 3600
-MUCH_UNSURE = 0.25  # The share of a recording from which its unsure labels get a warning.
-DOUBT_SPAN_S, N_DOUBTS = 10, 10
+DOUBT_SPAN_S = 10
+N_DOUBTS = 10
 
 
 class Total(NamedTuple):
-    """A work cycle is one unbroken span of an activity."""
+    """A span is an unbroken time of the activity. A cycle runs from one start of it to the next."""
 
     activity: str
     seconds: float
@@ -22,61 +24,60 @@ class Total(NamedTuple):
     mean_cycle_s: float
     median_cycle_s: float
     longest_cycle_s: float
+    spans: int
+    mean_span_s: float
+    median_span_s: float
+    longest_span_s: float
+    unsure_s: float
+    role: str
 
 
-class Hour(NamedTuple):
-    """Counted from the start of the recording. Utilisation is the share of it that is not unknown."""
-
-    start: float
-    end: float
-    utilisation: float
-    shares: dict[str, float]
-
-
-def totals(timelines: list[Timeline]) -> list[Total]:
-    """A row for every label, whether or not it occurs."""
-    lengths: dict[str, list[float]] = {label: [] for label in timelines[0].labels}
-    for span in (span for timeline in timelines for span in timeline.spans()):
-        lengths[span.label].append(span.end - span.start)
-    whole_s, rows = sum(timeline.duration_s for timeline in timelines), []
-    for label, own in lengths.items():
-        typical = (float(measure(own or [0])) for measure in (np.mean, np.median, np.max))
-        rows.append(Total(label, sum(own), sum(own) / whole_s, len(own), *typical))
+def totals(
+    timelines: Sequence[Timeline],
+    roles: Mapping[str, str] | None = None,
+    cycles: Sequence[Interval] | None = None,
+) -> list[Total]:
+    """A row for every label, whether or not it occurs. Give `cycles` if they run on into other files."""
+    labels = timelines[0].labels
+    roles = roles or assign_roles(labels)
+    if cycles is None:
+        cycles = [
+            cycle for own in timelines for cycle in work_cycles(own.spans(), roles, events=own.at_onsets)
+        ]
+    spans = [span for timeline in timelines for span in timeline.spans()]
+    whole_s = sum(timeline.duration_s for timeline in timelines)
+    unsure_s = sum(
+        np.bincount(own.activity % len(labels), np.diff(own.edges_s) * own.unsure, len(labels))
+        for own in timelines
+    )
+    rows = []
+    for label, own_unsure_s in zip(labels, np.asarray(unsure_s).tolist(), strict=True):
+        spans_s = [span.end - span.start for span in spans if span.label == label]
+        cycles_s = [cycle.end - cycle.start for cycle in cycles if cycle.label == label]
+        seconds = sum(spans_s)
+        figures = (*_count_and_lengths(cycles_s), *_count_and_lengths(spans_s))
+        rows.append(Total(label, seconds, seconds / whole_s, *figures, own_unsure_s, roles[label]))
     return rows
 
 
-def hours(timeline: Timeline) -> list[Hour]:
-    # A recorder's "one hour" often runs a moment over, which is no hour of its own.
-    bounds = np.append(np.arange(0, max(1, timeline.duration_s - 1), HOUR_S), timeline.duration_s)
-    shares = {}
-    for activity in [*range(len(timeline.classes)), NO_ACTIVITY]:
-        elapsed = np.cumsum(np.append(0, np.diff(timeline.edges_s) * (timeline.activity == activity)))
-        shares[timeline.labels[activity]] = np.diff(np.interp(bounds, timeline.edges_s, elapsed)) / np.diff(
-            bounds
-        )
-    return [
-        Hour(start, end, 1 - row[NO_ACTIVITY], dict(zip(shares, row, strict=True)))
-        for start, end, *row in np.column_stack([bounds[:-1], bounds[1:], *shares.values()]).tolist()
-    ]
+def _count_and_lengths(lengths_s: list[float]) -> tuple[int, float, float, float]:
+    """Their number, mean, median and maximum."""
+    if not lengths_s:
+        return 0, 0.0, 0.0, 0.0
+    ordered = sorted(lengths_s)
+    middle = len(ordered) // 2
+    return len(ordered), sum(ordered) / len(ordered), (ordered[middle] + ordered[~middle]) / 2, ordered[-1]
 
 
 def least_certain(timeline: Timeline) -> list[Span]:
     """The short stretches of lowest mean confidence, each with its commonest label, the worst first."""
     firsts = np.flatnonzero(np.diff(timeline.edges_s[:-1] // DOUBT_SPAN_S, prepend=-1))
     stops = np.append(firsts[1:], len(timeline.activity))
-    confidence, spans = np.add.reduceat(timeline.confidence, firsts) / (stops - firsts), []
+    confidence = np.add.reduceat(timeline.confidence, firsts) / (stops - firsts)
+    spans = []
     for index in np.argsort(confidence, kind="stable")[:N_DOUBTS]:
-        activities, counts = np.unique(timeline.activity[firsts[index] : stops[index]], return_counts=True)
+        # Unknown is -1, so all move up by one to be counted.
+        commonest = np.bincount(timeline.activity[firsts[index] : stops[index]] + 1).argmax() - 1
         start, end = timeline.edges_s[[firsts[index], stops[index]]].tolist()
-        spans.append(Span(start, end, timeline.labels[activities[counts.argmax()]], float(confidence[index])))
+        spans.append(Span(start, end, timeline.labels[commonest], float(confidence[index])))
     return spans
-
-
-def unsure_warning(name: str, timeline: Timeline) -> str | None:
-    share = np.diff(timeline.edges_s)[timeline.unsure].sum() / timeline.duration_s
-    if share < MUCH_UNSURE:
-        return None
-    return (
-        f"{name}: the model is unsure of {share:.0%} of it, so its totals may be wrong; "
-        "label a few minutes of this recording and train again"
-    )

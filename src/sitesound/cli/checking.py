@@ -14,7 +14,9 @@ log = logging.getLogger(__name__)
 
 @click.command()
 @click.argument("file", type=PATH)
-@click.option("--recording", type=PATH, help="The audio file to show, where the table covers several.")
+@click.option(
+    "--recording", type=PATH, help="The audio file, where the table covers several or has clock times."
+)
 @click.option("--label", default="", help="The class, where the table has only times.")
 @CONFIG
 def labels(file: Path, recording: Path | None, label: str, config: Path | None) -> None:

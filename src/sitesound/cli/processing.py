@@ -10,7 +10,7 @@ from typing import Any
 
 import click
 
-from sitesound.cli.options import CHANNEL, FOLDER, PATH
+from sitesound.cli.options import CHANNEL, CONFIG, FOLDER, PATH
 
 
 @contextmanager
@@ -34,8 +34,11 @@ def _tidy_on_sigterm() -> Iterator[None]:
 @click.option("--onsets", is_flag=True, help="Label each onset, such as a hammer blow, and not each window.")
 @CHANNEL
 @click.option("--jobs", type=click.IntRange(1), help="Files to label at once.  [default: one a core]")
+@click.option("--start", help="When the first file that carries no time began, as in '2024-06-03 07:00'.")
+@click.option("--zone", help="The site's time zone, such as Europe/London or UTC+1.")
+@CONFIG
 def predict(model: Path, audio: tuple[Path, ...], output: Path, **options: Any) -> None:
-    """Turn recordings, or folders of them, into timelines and an activity report."""
+    """Turn recordings, or folders or sheets of them, into timelines and an activity report."""
     from sitesound import api
 
     with _tidy_on_sigterm():

@@ -18,6 +18,8 @@ COLOURS = (
     "#999933",
 )
 GREY = "#BBBBBB"
+# These differ in lightness too, so that they stay apart in a grey print.
+ROLE_COLOURS = {"working": "#0B4F86", "idle": "#F0A21B", "stopped": "#CDD2D7"}
 
 
 def activity_colours(activities: Iterable[str]) -> dict[str, str]:

@@ -29,15 +29,22 @@ class AudioFile(Sound):
 
     With `unless_mono`, a file that has only one channel gives that one, whatever `channel` is.
 
-    `notes` tells what was found while opening and reading it. Each names the file, and is logged once.
+    `notes` tells what was found while opening and reading it. Each names the file, and is logged once,
+    unless the caller asks for `quiet` and passes them on itself.
     """
 
     def __init__(
-        self, path: str | PathLike[str], channel: int | None = None, *, unless_mono: bool = False
+        self,
+        path: str | PathLike[str],
+        channel: int | None = None,
+        *,
+        unless_mono: bool = False,
+        quiet: bool = False,
     ) -> None:
         self.path = Path(path)
         self.channel = channel
         self.notes: list[str] = []
+        self._quiet = quiet
         if not self.path.is_file():
             raise InputError(f"{path}: {'this is a folder' if self.path.is_dir() else 'no such file'}")
         self._decoder = open_decoder(self.path, self._note)
@@ -72,7 +79,8 @@ class AudioFile(Sound):
     def _note(self, finding: str) -> None:
         if (note := f"{self.path}: {finding}") not in self.notes:
             self.notes.append(note)
-            log.warning(note)
+            if not self._quiet:
+                log.warning(note)
 
     def _refuse_beyond_limits(self) -> None:
         n_channels = self._decoder.channels

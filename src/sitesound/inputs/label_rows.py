@@ -3,11 +3,15 @@
 import re
 from collections.abc import Iterator, Mapping
 
+from sitesound.errors import InputError
+from sitesound.inputs.clock.label_times import Form, table_form
+from sitesound.inputs.clock.starts import epoch_seconds
+from sitesound.inputs.clock.zones import ANY_DATE, parse_dated
 from sitesound.inputs.intervals import Interval
 from sitesound.inputs.label_columns import TIME_HEADINGS, Layout
 from sitesound.inputs.rows import UNCOMPUTED, Row
 from sitesound.inputs.table import Table, heading_key
-from sitesound.inputs.times import TimeParser, looks_like_time
+from sitesound.inputs.times import HEADING_UNITS, TimeParser, looks_like_time
 from sitesound.inputs.unheaded import AUDACITY_FREQUENCIES
 from sitesound.names import name_key
 
@@ -63,6 +67,19 @@ class LabelRows:
                     latest_s = max(latest_s, interval.end)
                     yield row, interval
 
+    def form(self, rows: list[Row]) -> Form:
+        """How these rows, which gave intervals, write their times."""
+        unit = self.layout.units.get("start", "")
+        in_hours = HEADING_UNITS[unit].seconds == 3600
+        cells = (self.cell(row, role) for row in rows for role in ("start", "end"))
+        try:
+            form = table_form(cells, in_hours=in_hours)
+        except ValueError as error:
+            raise InputError(f"{self.table.path}: {error}") from None
+        # Under mm:ss, or beside a duration in seconds, 7:30 is no time of day.
+        is_minutes = form is Form.TWO_FIELDS and (unit or "end" not in self.layout.columns)
+        return Form.ELAPSED if is_minutes else form
+
     def _flag_column(self, heading: str) -> int:
         headings = list(map(name_key, self.headings))
         if name_key(heading) not in headings:
@@ -117,6 +134,8 @@ class LabelRows:
         text = row.value(self.layout.columns[role], "time")
         if not text:
             raise ValueError(f"the {role} is missing")
+        if role != "duration" and ANY_DATE.match(text):
+            return epoch_seconds(parse_dated(text))
         return self.parser.seconds(text, self.layout.units.get(role, ""))
 
     def _intervals(self, row: Row) -> list[Interval]:
@@ -131,6 +150,8 @@ class LabelRows:
             length_s = end - start
             start = self._seconds(row, "file offset")
             end = start + length_s
+        if end < start and ANY_DATE.match(self.cell(row, "start")):
+            raise ValueError("ends before it starts; give the end a date too, or correct it")
         if start < 0 or end < start:
             raise ValueError(f"runs from {start:g} s to {end:g} s; a start lies between 0 and its end")
         if end == start:

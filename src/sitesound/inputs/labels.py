@@ -7,6 +7,11 @@ from functools import partial
 from pathlib import Path
 
 from sitesound.errors import InputError
+from sitesound.inputs.audio import AudioFile
+from sitesound.inputs.clock.label_times import Form, by_the_clock
+from sitesound.inputs.clock.stamp import Stamp
+from sitesound.inputs.clock.starts import SHEET, Zones, own_stamp
+from sitesound.inputs.clock.zones import ANY_DATE, parse_dated
 from sitesound.inputs.intervals import Interval
 from sitesound.inputs.label_columns import ADVICE, headed_layout, is_header, undecided
 from sitesound.inputs.label_exports import refuse_mixed_rows, refuse_other_time_formats
@@ -17,7 +22,7 @@ from sitesound.inputs.table import read_table
 from sitesound.inputs.unheaded import is_interval, unheaded_layout
 from sitesound.names import name_key, usual_spellings
 
-LABEL_SETTINGS = ("activities", "flag_columns", "label_columns")
+LABEL_SETTINGS = ("activities", "flag_columns", "label_columns", "clock")
 # Programs' own documents, and how to get a table from each.
 _DOCUMENTS = {
     ".textgrid": "in Praat, choose Tabulate > Down to Table, and save that as a tab-separated file",
@@ -43,8 +48,9 @@ def read_labels(
     activities: Mapping[str, list[str]] | None = None,
     flag_columns: Mapping[str, str] | None = None,
     label_columns: Mapping[str, str] | None = None,
+    clock: Mapping[str, str | None] | None = None,
 ) -> Labels:
-    """Read one recording's labels. `recording` chooses it, where the table covers several.
+    """Read one recording's labels. `recording` chooses it among several, and places clock times.
 
     `label` is the class of a table that has only times. The others are the settings of the same names.
     """
@@ -56,6 +62,11 @@ def read_labels(
         )
     name = table.name_of(recording) if recording else next(iter(table.names), "")
     labels = table.labels(name, label)
+    if recording and recording.is_file() and table.form is not Form.ELAPSED:
+        clocked = table.clock_intervals(labels.intervals, AudioFile(recording), "", Zones.named(clock or {}))
+        labels.intervals = labels.intervals if clocked is None else clocked
+    elif table.form in (Form.DATED, Form.ZONED):
+        raise InputError(f"{path}: gives clock times; name their audio file with --recording")
     return Labels(classify(labels.intervals, activities or {}), table.notes + labels.notes)
 
 
@@ -84,6 +95,7 @@ class LabelTable:
         refuse_other_time_formats(reader)
         timed = list(reader.read())
         refuse_mixed_rows(reader, [row for row, _ in timed])
+        self.form = reader.form([row for row, _ in timed])
         self._rows = self._by_recording(timed)
         self.names = [name for name in self._rows if name]
         self._index = RecordingNames(self.names)
@@ -160,6 +172,29 @@ class LabelTable:
         if not labels.intervals:
             labels.notes.append(f"{self.path}: has no intervals" + (f" for {name}" if name else ""))
         return labels
+
+    def clock_intervals(
+        self, intervals: list[Interval], audio: AudioFile, typed_start: str, zones: Zones
+    ) -> list[Interval] | None:
+        """If the table goes by the clock, its intervals during `audio`, in seconds from the audio's start.
+
+        `typed_start` is the sheet's, for audio that carries none.
+        """
+        if self.form is Form.ELAPSED:
+            return None
+        try:
+            stamp = own_stamp(audio.path)
+            if not stamp and ANY_DATE.match(typed_start):
+                stamp = Stamp(parse_dated(typed_start), SHEET)
+            start = zones.start(stamp) if stamp else None
+            clocked = by_the_clock(intervals, self.form, start, audio.duration_s)
+        except ValueError as error:
+            raise InputError(f"{self.path}, for {audio.path.name}: {error}") from None
+        if clocked is None:
+            return None
+        # One table may cover a whole day of files, so what lies outside this one is no fault.
+        cut = (Interval(max(0, start), min(end, audio.duration_s), label) for start, end, label in clocked)
+        return [interval for interval in cut if interval.end > interval.start]
 
     def _refuse_blank_label(self, row: Row) -> None:
         layout = self._reader.layout

@@ -8,6 +8,7 @@ from typing import Any
 
 from sitesound.errors import InputError, explain
 from sitesound.inputs.audio import AudioFile
+from sitesound.inputs.clock.starts import Zones
 from sitesound.inputs.intervals import Interval, resolve_overlaps
 from sitesound.inputs.labels import LabelTable, classify
 from sitesound.inputs.sheet import Recording
@@ -71,7 +72,9 @@ def open_machine(
     `tables` keeps the label files that have been read, for machines that share them.
     """
     machine = Machine(recordings[0].machine, settings["window_s"])
-    labelled = _read_label_files(machine, recordings, settings, {} if tables is None else tables)
+    tables = {} if tables is None else tables
+    labelled = _read_label_files(machine, recordings, settings, tables)
+    zones = Zones.named(settings.get("clock", {}))
     for rows in _rows_by_audio(recordings):
         try:
             audio = AudioFile(rows[0].audio, rows[0].channel)
@@ -81,7 +84,11 @@ def open_machine(
         if not rows[0].labels:
             intervals = [Interval(0, audio.duration_s, rows[0].label)]
         else:
-            intervals = [part for row in rows for part in _cut_to_audio(machine, row, labelled[row], audio)]
+            intervals = []
+            for row in rows:
+                if row.labels and labelled[row]:
+                    timed = _in_audio_time(machine, row, labelled[row], tables[row.labels], audio, zones)
+                    intervals += _cut_to_audio(machine, row, timed, audio)
         _add_audio(machine, rows[0], audio, classify(intervals, settings["activities"]))
     usual = usual_spellings(interval.label for take in machine.takes for interval in take.intervals)
     for take in machine.takes:
@@ -134,6 +141,28 @@ def _rows_by_audio(recordings: Sequence[Recording]) -> list[list[Recording]]:
         key = replace(row, labels=None, label="", offset_s=0) if row.labels and row.label else index
         groups[key].append(row)
     return list(groups.values())
+
+
+def _in_audio_time(
+    machine: Machine,
+    row: Recording,
+    intervals: list[Interval],
+    table: LabelTable,
+    audio: AudioFile,
+    zones: Zones,
+) -> list[Interval]:
+    try:
+        clocked = table.clock_intervals(intervals, audio, row.start, zones)
+    except InputError as error:
+        machine.problems.append(str(error))
+        return []
+    if clocked is None:
+        return intervals
+    if clocked:
+        machine.notes.append(f"{row.labels}: its times are read as clock times")
+    else:
+        machine.notes.append(f"{row.labels}: none of its clock times fall within {row.audio.name}")
+    return clocked
 
 
 def _cut_to_audio(

@@ -6,10 +6,12 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
+from sitesound.inputs.clock.stamp import Stamp
 from sitesound.inputs.folders import audio_files
 from sitesound.names import name_key
 
 MAX_STEM_BYTES = 200
+SHEET_SUFFIXES = (".csv", ".tsv", ".xlsx")
 
 log = logging.getLogger(__name__)
 
@@ -30,6 +32,26 @@ def gather(
         for path in found:
             files.setdefault(os.path.realpath(path), path)  # Path.resolve would raise on a loop of links.
     return _by_stem(list(files.values())), problems
+
+
+def gather_with_starts(
+    inputs: Iterable[Path], note: Callable[[str], object] = log.warning
+) -> tuple[dict[str, Path], dict[Path, Stamp], list[str]]:
+    """Like `gather`, but a sheet stands for the files that it lists, and gives their starts."""
+    paths = []
+    starts: dict[str, Stamp] = {}
+    for given in inputs:
+        if given.suffix.lower() in SHEET_SUFFIXES:
+            from sitesound.inputs.start_sheet import read_starts
+
+            listed = read_starts(given)
+            paths += list(listed)
+            starts |= {os.path.realpath(path): stamp for path, stamp in listed.items() if stamp}
+        else:
+            paths.append(given)
+    files, problems = gather(paths, note)
+    found = ((path, starts.get(os.path.realpath(path))) for path in files.values() if starts)
+    return files, {path: stamp for path, stamp in found if stamp}, problems
 
 
 def _by_stem(paths: list[Path]) -> dict[str, Path]:

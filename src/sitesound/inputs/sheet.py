@@ -14,12 +14,13 @@ from sitesound.inputs.times import TimeParser
 from sitesound.inputs.typed_paths import Locator
 from sitesound.names import name_key, tidy, usual_spellings
 
-_COLUMNS = ("machine", "audio", "labels", "label", "split", "fold", "offset", "channel", "take")
+_COLUMNS = ("machine", "audio", "labels", "label", "split", "fold", "offset", "channel", "take", "start")
 _HEADINGS = {
     **{name: name for name in _COLUMNS},
     **dict.fromkeys(("audio file", "audio path", "file", "filename", "file name"), "audio"),
     **dict.fromkeys(("label file", "labels file"), "labels"),
     **dict.fromkeys(("offset s", "offset sec", "offset seconds"), "offset"),
+    **dict.fromkeys(("start time", "started", "clock"), "start"),
 }
 _SPLITS = {"": "", "train": "train", "training": "train", "test": "test", "testing": "test"}
 
@@ -39,6 +40,7 @@ class Recording:
     offset_s: float = 0.0
     channel: int | None = None
     take: str = ""  # Rows with the same take come from one sitting.
+    start: str = ""  # The date and time at which the audio begins, as typed.
     listed: str = field(default="", compare=False)  # The audio's path as the sheet has it.
 
 
@@ -98,19 +100,19 @@ def _class_folders(root: Path) -> Sheet:
     return sheet
 
 
-def _column_name(heading: str) -> str | None:
+def column_name(heading: str) -> str | None:
     return _HEADINGS.get(heading_key(heading))
 
 
 def _is_header(cells: list[str]) -> bool:
-    names = set(map(_column_name, cells))
+    names = set(map(column_name, cells))
     return "audio" in names and bool(names & {"label", "labels"})
 
 
-def _columns(table: Table, header: Row) -> dict[str, int]:
+def sheet_columns(table: Table, header: Row) -> dict[str, int]:
     columns: dict[str, int] = {}
     for position, heading in enumerate(header.cells):
-        if (name := _column_name(heading)) and columns.setdefault(name, position) != position:
+        if (name := column_name(heading)) and columns.setdefault(name, position) != position:
             other = header.cells[columns[name]]
             raise table.error(header, f"'{other}' and '{heading}' both give the {name}; rename one")
     return columns
@@ -118,12 +120,12 @@ def _columns(table: Table, header: Row) -> dict[str, int]:
 
 def _misspelt_headings(table: Table, header: Row, columns: Mapping[str, int]) -> list[str]:
     """A mistyped `split` that passed as a column of remarks would put test audio into training."""
-    # `take` is left out, because ordinary headings such as `make` and `taken` are as close to it as a slip.
-    absent = sorted(set(_COLUMNS) - set(columns) - {"take"})
+    # Ordinary headings such as `make` and `state` are as close to `take` and `start` as a slip is.
+    absent = sorted(set(_COLUMNS) - set(columns) - {"take", "start"})
     return [
         str(table.error(header, f"rename '{heading}'; is it '{close}'?"))
         for heading in header.cells
-        if not _column_name(heading)
+        if not column_name(heading)
         for close in get_close_matches(name_key(heading), absent, 1, 0.75)
     ]
 
@@ -133,7 +135,7 @@ def _listed_rows(path: Path) -> Sheet:
     table = read_table(path, _is_header, expected="header", advice=advice)
     header = table.header
     assert header  # A table is read without one only on request.
-    columns = _columns(table, header)
+    columns = sheet_columns(table, header)
     sheet = Sheet(problems=_misspelt_headings(table, header, columns))
     rows = []
     for row in table.rows:
@@ -189,5 +191,6 @@ def _recording(cells: Mapping[str, str], locator: Locator, parser: TimeParser) -
         offset_s=parser.seconds(cells.get("offset") or "0"),
         channel=int(channel) if channel else None,
         take=name_key(cells.get("take", "")).removesuffix(".0"),
+        start=cells.get("start", ""),
         listed=cells["audio"],
     )

@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from sitesound.inputs.clock.zones import ANY_DATE
+
 UNITS_S = {
     **dict.fromkeys(("ms", "msec", "millisecond", "milliseconds"), 0.001),
     **dict.fromkeys(("s", "sec", "secs", "second", "seconds"), 1.0),
@@ -43,6 +45,8 @@ def _plain(text: str) -> str:
 
 
 def looks_like_time(text: str) -> bool:
+    if ANY_DATE.match(text):
+        return True
     plain = _plain(text)
     number = _NUMBER.fullmatch(plain)
     return number[4] in ("", *UNITS_S) if number else bool(re.match(r"\d+:\d", plain))

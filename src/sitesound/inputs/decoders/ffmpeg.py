@@ -46,15 +46,28 @@ def open_with_ffmpeg(path: Path, reason: str, note: Note) -> Decoder:
     return Decoder(playback.rate, opening.shape[1], n_samples, blocks, seeks=False)
 
 
+def container_tags(path: Path) -> tuple[dict[str, str], float]:
+    """A file's tags by their names in lower case, and the seconds that it lists. Nothing is decoded."""
+    with _opened(path) as container:
+        tags = {name.lower(): value for name, value in container.metadata.items()}
+        return tags, (container.duration or 0) / 1e6
+
+
 @contextmanager
 def _playing(path: Path) -> Iterator["_Playback"]:
+    with _opened(path) as container:
+        yield _Playback(container)
+
+
+@contextmanager
+def _opened(path: Path) -> Iterator[Any]:
     import av
 
     try:
         with av.open(f"file:{path}", container_options=_OPTIONS, metadata_errors="ignore") as container:
             if not container.streams.audio:
                 raise InputError(f"{path}: has no sound track")
-            yield _Playback(container)
+            yield container
     except (av.FFmpegError, ValueError) as error:
         raise InputError(f"{path}: cannot be read as audio: {getattr(error, 'strerror', error)}") from error
 

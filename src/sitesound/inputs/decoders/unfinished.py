@@ -2,13 +2,14 @@
 
 import math
 import struct
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from pathlib import Path
 from typing import BinaryIO, Literal, NamedTuple
 
 from sitesound.inputs.decoders.sndfile import Header
 
 MAX_CHUNKS = 1000
+MAX_TAG_BYTES = 2**20
 PADDING_BYTES = 64
 _KNOWN_METADATA = (b"LIST", b"id3 ", b"ID3", b"TAG", b"iXML", b"bext", b"cue ", b"JUNK", b"APET", b"guan")
 
@@ -64,6 +65,15 @@ def sample_extent(path: Path) -> Extent | None:
         end = samples.body + samples.length
         finished = end <= size and _only_metadata(file, end, size, layout)
         return Extent(samples.body, samples.length, samples.length if finished else size - samples.body)
+
+
+def wav_chunks(path: Path, names: Container[bytes]) -> dict[bytes, bytes]:
+    """The bodies of a WAV file's chunks of these names. Other formats have none."""
+    with path.open("rb") as file:
+        if (signature := file.read(4)) not in (b"RIFF", b"RF64"):
+            return {}
+        chunks = _chunks(file, path.stat().st_size, _LAYOUTS[signature])
+        return {name: file.read(min(length, MAX_TAG_BYTES)) for name, _, length in chunks if name in names}
 
 
 def caf_header(head: bytes) -> Header | None:

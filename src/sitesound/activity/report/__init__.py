@@ -1,0 +1,1 @@
+"""report.html: one page that needs no script, network or other file."""

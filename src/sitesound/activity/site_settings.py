@@ -1,0 +1,95 @@
+"""What the user tells about a site: roles, time zones, shifts, and what idling costs."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from datetime import time
+from os import PathLike
+from pathlib import Path
+from typing import Any, NamedTuple, Self
+
+from sitesound.errors import InputError
+from sitesound.inputs.clock.starts import Zones
+from sitesound.names import name_key
+
+SITE_KEYS = ("roles", "clock", "shifts", "idle_rates")
+_HOURS = re.compile(r"([01]?\d|2[0-4])[:.]([0-5]\d) *(?:[-\u2013]|to) *([01]?\d|2[0-4])[:.]([0-5]\d)")
+
+
+class Shift(NamedTuple):
+    """It ends on the next day if it does not end later than it begins."""
+
+    name: str
+    begins: time
+    ends: time
+
+    @classmethod
+    def parse(cls, name: str, hours: str) -> Self:
+        if not (found := _HOURS.fullmatch(hours.strip())):
+            raise InputError(f"shifts.{name}: '{hours}' is not of the form 07:00-17:00")
+        first_hour, first_minute, last_hour, last_minute = map(int, found.groups())
+        return cls(name, time(first_hour % 24, first_minute), time(last_hour % 24, last_minute))
+
+
+@dataclass(frozen=True)
+class SiteSettings:
+    """The defaults here are those of config.yaml, so that `predict` need not read it."""
+
+    roles: Mapping[str, list[str]] = field(default_factory=dict)
+    zones: Zones = field(default_factory=Zones)
+    shifts: tuple[Shift, ...] = ()
+    idle_rates: Mapping[str, Any] = field(default_factory=dict)
+
+    @classmethod
+    def of(cls, settings: Mapping[str, Any]) -> Self:
+        shifts = tuple(Shift.parse(name, hours) for name, hours in settings["shifts"].items())
+        return cls(settings["roles"], Zones.named(settings["clock"]), shifts, settings["idle_rates"])
+
+    def rates(self, machine: str) -> dict[str, Any]:
+        """A machine's own rates, over those for all."""
+        own = {name_key(name): rates for name, rates in self.idle_rates.get("machines", {}).items()}
+        return {**self.idle_rates, **own.get(name_key(machine), {})}
+
+    def idle_costs(self, machine: str, idle_s: float) -> dict[str, float]:
+        """Those of fuel_l, co2_kg and cost that the given rates decide."""
+        rates = self.rates(machine)
+        hours = idle_s / 3600
+        costs = {}
+        if "fuel_l_per_h" in rates:
+            costs["fuel_l"] = hours * rates["fuel_l_per_h"]
+            if "co2_kg_per_l" in rates:
+                costs["co2_kg"] = costs["fuel_l"] * rates["co2_kg_per_l"]
+            if "price_per_l" in rates:
+                costs["cost"] = costs["fuel_l"] * rates["price_per_l"]
+        if "cost_per_h" in rates:
+            costs["cost"] = costs.get("cost", 0) + hours * rates["cost_per_h"]
+        return costs
+
+    def unused_names(self, activities: Mapping[str, list[str]]) -> list[str]:
+        """Notes on names that the model lacks, given each machine's activities. They may be slips."""
+        known = {name_key(name) for names in activities.values() for name in names}
+        notes = [
+            f"roles.{role}: the model has no activity '{name}'"
+            for role, names in self.roles.items()
+            for name in names
+            if name_key(name) not in known
+        ]
+        return notes + [
+            f"idle_rates.machines: the model has no machine '{name}'"
+            for name in self.idle_rates.get("machines", {})
+            if name_key(name) not in map(name_key, activities)
+        ]
+
+
+def load_site_settings(
+    config: str | PathLike[str] | Mapping[str, Any] | None, zone: str | None
+) -> SiteSettings:
+    """`zone` takes the place of the config's."""
+    settings = SiteSettings()
+    if config is not None:
+        from sitesound.config import load_settings
+
+        settings = SiteSettings.of(load_settings(config if isinstance(config, Mapping) else Path(config)))
+    if zone:
+        return replace(settings, zones=replace(settings.zones, site=Zones.named({"zone": zone}).site))
+    return settings

@@ -1,0 +1,1 @@
+"""When a recording began, by the clock."""
