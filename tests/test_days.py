@@ -271,6 +271,15 @@ def test_a_start_from_the_option_or_a_sheet_replaces_no_start(tmp_path):
     assert [row["date"] for row in read_rows(out / "days.csv")] == ["2024-06-04", "2024-06-05"]
 
 
+@pytest.mark.parametrize(
+    ("rows", "message"),
+    [([], "lists no recordings"), ([("a.wav", "03/06/2024 07:00")], "row 2: .* not a clear date")],
+)
+def test_an_unclear_sheet_of_starts_is_refused(tmp_path, rows, message):
+    with pytest.raises(api.InputError, match=message):
+        api.predict(MODEL, write_rows(tmp_path / "starts.csv", ["audio", "start"], rows), tmp_path)
+
+
 def test_each_machine_has_its_folder_roles_and_rates(tmp_path):
     model = replace(api.Model.load(MODEL), validation=[])
     site = SiteModel(

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from sitesound.errors import InputError
 from sitesound.inputs.clock.stamp import Stamp
 from sitesound.inputs.clock.starts import SHEET
 from sitesound.inputs.clock.zones import parse_dated
@@ -35,4 +36,6 @@ def read_starts(path: Path) -> dict[Path, Stamp | None]:
                 raise ValueError(f"{audio} has another start in an earlier row")
         except ValueError as error:
             raise table.error(row, str(error)) from None
+    if not starts:
+        raise InputError(f"{path}: lists no recordings")
     return starts
