@@ -12,9 +12,11 @@ from helpers import RATE, command, write_rows
 
 from sitesound.config import load_settings
 from sitesound.errors import InputError
+from sitesound.inputs.clock.label_times import Form, by_the_clock
 from sitesound.inputs.clock.names import name_stamp
 from sitesound.inputs.clock.starts import Zones, own_stamp
 from sitesound.inputs.clock.zones import parse_dated
+from sitesound.inputs.intervals import Interval
 from sitesound.inputs.machine import open_machine
 from sitesound.inputs.sheet import read_sheet
 
@@ -202,6 +204,27 @@ def test_label_times_are_in_the_sites_zone(tmp_path):
 )
 def test_unclear_clock_times_are_refused(tmp_path, stem, times, message):
     assert message in opened(tmp_path, stem, times).problems[0]
+
+
+@pytest.mark.parametrize(
+    ("first_h", "last_h", "reading"),
+    [
+        (0, 10, "elapsed"),
+        (2, 3, "elapsed"),
+        (7, 17, "clock"),
+        (6.5, 18, "clock"),
+        (7.1, 8, None),
+        (6.9, 8, None),
+    ],
+)
+def test_a_ten_hour_file_from_seven_takes_the_reading_that_fits(first_h, last_h, reading):
+    start = Zones().start(name_stamp("20240603_070000"))
+    arguments = ([Interval(first_h * 3600, last_h * 3600, "dig")], Form.HOURS, start, 36_000)
+    if reading:
+        assert (by_the_clock(*arguments) is None) == (reading == "elapsed")
+    else:
+        with pytest.raises(ValueError, match="fit both"):
+            by_the_clock(*arguments)
 
 
 def test_the_labels_command_places_clock_times(tmp_path):

@@ -58,7 +58,7 @@ def _zone_names(files: Sequence[Labelled], zones: Zones) -> list[str]:
 
 
 def _zone_name(zone: tzinfo | None) -> str:
-    return str(zone) if zone else "not stated, so times are as on the recorder's clock"
+    return str(zone) if zone else "that of the recorder's clock"
 
 
 def _name(file: Labelled) -> str:

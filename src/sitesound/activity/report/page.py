@@ -16,7 +16,7 @@ from sitesound.activity.roles import IDLE, STOPPED
 from sitesound.activity.site_settings import SiteSettings
 from sitesound.activity.store import Labelled, Strip
 from sitesound.activity.usage import Usage
-from sitesound.figures.palette import ROLE_COLOURS, activity_colours
+from sitesound.figures.palette import ROLE_COLOURS, colours_by_role
 from sitesound.files import write_text
 from sitesound.inputs.clock.starts import Zones
 from sitesound.methods import METHODS
@@ -53,7 +53,7 @@ def write_report(
         method=METHODS[books[0].model.method].title,
         role_colours=ROLE_COLOURS,
         role_titles=opening.ROLE_TITLES,
-        colours=activity_colours(name for book in books for name in book.model.classes),
+        colours=colours_by_role({name: role for book in books for name, role in book.roles.items()}),
         day_chart=chart.day_chart(books),
         undated_chart=chart.undated_chart(books),
         n_undated=len(books[0].undated),

@@ -11,6 +11,7 @@ from sitesound.inputs.intervals import Interval
 
 DAY_S = 86400
 SLACK_S = 60  # People note the clock to the minute.
+CLEAR_LEAD = 0.25  # How much more of the labelled time one reading must place within the audio.
 
 
 class Form(Enum):
@@ -58,18 +59,24 @@ def by_the_clock(
     if max(interval.end for interval in intervals) * scale > DAY_S:
         return None
     clocked = [_on_nearest_day(interval, scale, start, duration_s) for interval in intervals]
-    if clocked == list(intervals):
-        return None
-    clock_fits = all(span.start >= -SLACK_S and span.end <= duration_s + SLACK_S for span in clocked)
-    n_clocked = _count_inside(clocked, duration_s)
-    n_elapsed = _count_inside(intervals, duration_s)
-    if clock_fits and n_clocked == n_elapsed > 0:
-        raise ValueError(
-            "its times fit both as times of day and as times from the start of the audio; "
-            "write them with their date, or in seconds"
-        )
-    is_clock = n_clocked > n_elapsed and (clock_fits or not n_elapsed)
-    return clocked if is_clock else None
+    return clocked if clocked != list(intervals) and _is_clock(intervals, clocked, duration_s) else None
+
+
+def _is_clock(elapsed: Sequence[Interval], clocked: Sequence[Interval], duration_s: float) -> bool:
+    """Which of a table's two readings is meant, by how well each fits the audio. Raises ValueError."""
+    elapsed_share = _share_inside(elapsed, duration_s)
+    clock_share = _share_inside(clocked, duration_s)
+    if not (clock_share and elapsed_share):
+        return clock_share > 0
+    if clock_share > elapsed_share + CLEAR_LEAD:
+        return True
+    opens_at_zero = min(span.start for span in elapsed) <= SLACK_S < -min(span.start for span in clocked)
+    if opens_at_zero or elapsed_share > max(1 - CLEAR_LEAD, clock_share + CLEAR_LEAD):
+        return False
+    raise ValueError(
+        "its times fit both as times of day and as times from the start of the audio; "
+        "write them with their date, or in seconds"
+    )
 
 
 def _mapped(intervals: Sequence[Interval], seconds: Callable[[float], float]) -> list[Interval]:
@@ -98,5 +105,6 @@ def _on_nearest_day(interval: Interval, scale: int, start: Start, duration_s: fl
     return min(map(on_day, (0, 1)), key=lambda span: max(0, -span.end, span.start - duration_s))
 
 
-def _count_inside(intervals: Sequence[Interval], duration_s: float) -> int:
-    return sum(interval.end > 0 and interval.start < duration_s for interval in intervals)
+def _share_inside(intervals: Sequence[Interval], duration_s: float) -> float:
+    inside_s = sum(max(0, min(end, duration_s) - max(start, 0)) for start, end, _ in intervals)
+    return inside_s and inside_s / sum(end - start for start, end, _ in intervals)
