@@ -6,10 +6,6 @@ APPLY_ENTRIES = {slug(name): entry for name, entry in SETTINGS["apply"].items()}
 os.environ.update(SITESOUND_APPLY=json.dumps(APPLY_ENTRIES))
 
 
-def passed_over(wildcards):
-    return json.dumps({"passed_over": next(iter(APPLICATIONS[wildcards.model].values())).notes})
-
-
 rule predict:
     """Its timelines and label tracks are not declared: Snakemake would delete them even once corrected."""
     input:
@@ -51,7 +47,7 @@ rule join_summaries:
     params:
         model=lambda wildcards: APPLY_ENTRIES[wildcards.model]["model"],
         settings=settings(*SITE_KEYS),
-        notes=passed_over,
+        notes=lambda wildcards: json.dumps({"passed_over": [*APPLICATIONS[wildcards.model].values()][0].notes}),
         folder=subpath(output.summary, parent=True),
         code=code("site_report"),
     shell:

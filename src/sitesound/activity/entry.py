@@ -2,12 +2,16 @@
 
 import logging
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from datetime import datetime
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
+from sitesound.activity.site_settings import SiteSettings
 from sitesound.errors import InputError
+from sitesound.inputs.clock.starts import Zones
+from sitesound.inputs.clock.zones import parse_dated
 from sitesound.models.model import Model
 from sitesound.models.site import SiteModel
 
@@ -40,10 +44,9 @@ def predict(
     from sitesound.activity.earlier import earlier_files
     from sitesound.activity.labelling import Labeller
     from sitesound.activity.results import write_results
-    from sitesound.activity.site_settings import load_site_settings
     from sitesound.inputs.recordings import gather_with_starts
 
-    settings = load_site_settings(config, zone)
+    settings = _site_settings(config, zone)
     labeller = Labeller(_site_model(model), channel, onsets, pictures=report)
     notes: list[str] = []
     given = map(Path, [audio] if isinstance(audio, str | PathLike) else audio)
@@ -70,9 +73,19 @@ def _site_model(model: SiteModel | Model | Location) -> SiteModel:
     return SiteModel([model]) if isinstance(model, Model) else SiteModel.load(model)
 
 
-def _start_time(start: datetime | str | None) -> datetime | None:
-    from sitesound.inputs.clock.zones import parse_dated
+def _site_settings(config: Location | Mapping[str, Any] | None, zone: str | None) -> SiteSettings:
+    """`zone` takes the place of the config's."""
+    settings = SiteSettings()
+    if config is not None:
+        from sitesound.config import load_settings
 
+        settings = SiteSettings.of(load_settings(config if isinstance(config, Mapping) else Path(config)))
+    if zone:
+        return replace(settings, zones=replace(settings.zones, site=Zones.named({"zone": zone}).site))
+    return settings
+
+
+def _start_time(start: datetime | str | None) -> datetime | None:
     try:
         return parse_dated(start) if isinstance(start, str) else start
     except ValueError as error:

@@ -2,10 +2,8 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from datetime import time
-from os import PathLike
-from pathlib import Path
 from typing import Any, NamedTuple, Self
 
 from sitesound.errors import InputError
@@ -79,17 +77,3 @@ class SiteSettings:
             for name in self.idle_rates.get("machines", {})
             if name_key(name) not in map(name_key, activities)
         ]
-
-
-def load_site_settings(
-    config: str | PathLike[str] | Mapping[str, Any] | None, zone: str | None
-) -> SiteSettings:
-    """`zone` takes the place of the config's."""
-    settings = SiteSettings()
-    if config is not None:
-        from sitesound.config import load_settings
-
-        settings = SiteSettings.of(load_settings(config if isinstance(config, Mapping) else Path(config)))
-    if zone:
-        return replace(settings, zones=replace(settings.zones, site=Zones.named({"zone": zone}).site))
-    return settings
