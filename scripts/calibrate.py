@@ -19,7 +19,8 @@ def main(settings: dict[str, Any], method: str, windows: Path, output: Path) -> 
     fitted = model.fitted_method()
     rows = predict_windows(fitted, model.classes, audio_corpus(table, fitted), test)
     rows = rows[(rows["label"] != "") & (rows["predicted"] != UNKNOWN)]
-    write_frame(output, rows.assign(confidence=calibrated(rows["confidence"].to_numpy(), model.calibration)))
+    confidence = calibrated(rows["confidence"].to_numpy(), model.calibration) * rows.get("familiarity", 1)
+    write_frame(output, rows.assign(confidence=confidence))
 
 
 if __name__ == "__main__":

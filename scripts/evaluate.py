@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Any
 
-from sitesound.corpus.frames import audio_corpus
+from sitesound.corpus.frames import experiment_corpus
 from sitesound.evaluation.experiment import evaluate
 from sitesound.methods import METHODS
 from sitesound.pipeline import job
@@ -12,7 +12,7 @@ from sitesound.tables.csv_io import read_frame, write_frame
 
 def main(settings: dict[str, Any], method: str, windows: Path, predictions: Path) -> None:
     method_class = METHODS[method].load()
-    corpus = audio_corpus(read_frame(windows), method_class(settings)).cached()
+    corpus = experiment_corpus(read_frame(windows), method_class(settings))
     write_frame(predictions, evaluate(method_class, settings, corpus))
 
 

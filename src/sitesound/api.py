@@ -10,36 +10,54 @@ from sitesound.errors import InputError
 from sitesound.inputs.audio import AudioFile
 from sitesound.methods import DEFAULT_METHOD, METHODS
 from sitesound.models.model import Model
+from sitesound.models.site import SiteModel
 from sitesound.models.timeline import Span, Timeline
 from sitesound.sound import Samples
 
 if TYPE_CHECKING:
     import pandas as pd
 
-__all__ = ["AudioFile", "InputError", "Model", "Samples", "Span", "Timeline", "crossval", "predict", "train"]
+__all__ = [
+    "AudioFile",
+    "InputError",
+    "Model",
+    "Samples",
+    "SiteModel",
+    "Span",
+    "Timeline",
+    "crossval",
+    "predict",
+    "train",
+]
 
 Location = str | PathLike[str]
 Config = Location | Mapping[str, Any] | None
 
 
-def _settings(method: str, config: Config) -> dict[str, Any]:
+def _settings(method: str, config: Config, *, for_model: bool = False) -> dict[str, Any]:
     from sitesound.config import load_settings
 
     if method not in METHODS:
         raise InputError(f"there is no method '{method}'; choose from {', '.join(METHODS)}")
-    return load_settings(config if config is None or isinstance(config, Mapping) else Path(config))
+    changes = config if config is None or isinstance(config, Mapping) else Path(config)
+    return load_settings(changes, model=method if for_model else None)
 
 
 def train(
     sheet: Location, *, machine: str | None = None, method: str = DEFAULT_METHOD, config: Config = None
-) -> Model:
+) -> Model | SiteModel:
     """Learn from a recordings sheet or a folder of class folders. Rows marked test are left out.
 
+    A sheet with several machines gives a SiteModel, unless `machine` picks one.
     `config` changes the default settings, and is a dictionary or a YAML file.
     """
-    from sitesound.models.training import train_model, training_rows
+    from sitesound.inputs.sheet import read_sheet
+    from sitesound.models.training import train_site, training_rows
 
-    return train_model(training_rows(Path(sheet), machine), method, _settings(method, config))
+    site = train_site(
+        training_rows(read_sheet(Path(sheet)), machine), method, _settings(method, config, for_model=True)
+    )
+    return site if len(site.models) > 1 else site.models[0]
 
 
 def crossval(

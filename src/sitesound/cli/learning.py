@@ -1,10 +1,14 @@
-"""The commands that learn from labels."""
+"""The commands that learn from labels, or are scored against them."""
 
+import logging
 from pathlib import Path
 
 import click
 
 from sitesound.cli.options import CONFIG, FOLDER, MACHINE, METHOD, PATH
+from sitesound.errors import InputError, explain
+
+log = logging.getLogger(__name__)
 
 
 @click.command()
@@ -14,19 +18,69 @@ from sitesound.cli.options import CONFIG, FOLDER, MACHINE, METHOD, PATH
 @click.option("-o", "--output", type=PATH, required=True, help="The model file to write.")
 @CONFIG
 def train(sheet: Path, machine: str | None, method: str, output: Path, config: Path | None) -> None:
-    """Learn a machine's activities from a sheet or a folder of class folders."""
-    from sitesound import api
+    """Learn activities from a sheet or a folder of class folders.
+
+    A sheet with several machines gives one site model. Rows marked test are scored, and not trained on.
+    """
+    from sitesound.config import load_settings
     from sitesound.files import check_writable
+    from sitesound.inputs.sheet import read_sheet
     from sitesound.models.archive import refuse_other_file
-    from sitesound.tables.console import accuracy_lines
+    from sitesound.models.site import SiteModel
+    from sitesound.models.training import train_site, training_rows
+    from sitesound.scoring.results import summary
+    from sitesound.scoring.timelines import compare
+    from sitesound.tables.console import validation_lines
 
     refuse_other_file(output)
     check_writable(output.parent)
-    model = api.train(sheet, machine=machine, method=method, config=config)
-    model.save(output)
-    click.echo(f"Blocked cross-validated accuracy of {method} on {model.machine}:")
-    click.echo(accuracy_lines(model.validation, "windows", model.untested))
+    settings = load_settings(config, model=method)
+    listed = read_sheet(sheet)
+    site = train_site(training_rows(listed, machine), method, settings)
+    site.save(output)
+    for model in site.models:
+        click.echo(f"Cross-validated accuracy of {method} on {model.machine}:")
+        click.echo(validation_lines(model.validation, model.untested, model.one_take))
     click.echo(f"Wrote {output}")
+    rows_by_machine = listed.machines()
+    for model in site.models:
+        if tests := [row for row in rows_by_machine[model.machine] if row.split == "test"]:
+            try:
+                (comparison,) = compare(SiteModel([model]), {model.machine: tests}, settings)
+            except (InputError, OSError) as error:  # The model is written, and does not depend on these rows.
+                log.warning(f"the rows marked test are not scored: {explain(error)}")
+            else:
+                click.echo(
+                    f"Accuracy by time on the rows of {model.machine} marked test:\n{summary(comparison)}"
+                )
+
+
+@click.command()
+@click.argument("model", type=PATH)
+@click.argument("sheet", type=PATH)
+@MACHINE
+@FOLDER
+@CONFIG
+def evaluate(model: Path, sheet: Path, machine: str | None, output: Path, config: Path | None) -> None:
+    """Score a stored model against labelled recordings, by time.
+
+    If the sheet has rows marked test, only those are scored.
+    """
+    from sitesound.config import load_settings
+    from sitesound.files import check_writable
+    from sitesound.inputs.sheet import read_sheet
+    from sitesound.models.site import SiteModel
+    from sitesound.scoring.results import summary, write_results
+    from sitesound.scoring.timelines import compare, rows_to_score
+
+    site = SiteModel.load(model)
+    settings = load_settings(config)
+    check_writable(output)
+    comparisons = compare(site, rows_to_score(site, read_sheet(sheet), machine), settings)
+    written = write_results(output, comparisons)
+    for comparison in comparisons:
+        click.echo(f"Accuracy by time on {comparison.model.machine}:\n{summary(comparison)}")
+    click.echo(f"Wrote {', '.join(path.name for path in written)} in {output}")
 
 
 @click.command()
@@ -51,8 +105,8 @@ def crossval(
     settings = load_settings(config) | ({"folds": folds} if folds else {})
     check_writable(output)
     predictions = api.crossval(sheet, machine=machine, method=method, config=settings)
-    write_clip_results(output, method, predictions)
+    written = write_clip_results(output, method, predictions)
     right = predictions["label"] == predictions["predicted"]
     click.echo(f"Accuracy of {method}: {right.mean():.1%} ({right.sum()} of {len(right)} clips)")
     click.echo(accuracy_lines(recalls(predictions).to_dict("records"), "clips"))
-    click.echo(f"Wrote {', '.join(CLIP_FILES)} in {output}")
+    click.echo(f"Wrote {', '.join(path.name for path in written)} in {output}")

@@ -1,21 +1,25 @@
 """A machine's windows as a table, with their frames on demand."""
 
-import tempfile
-import weakref
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import islice
-from typing import Self
+from typing import Generic, Self, TypeVar
 
 import numpy as np
 import pandas as pd
 
-from sitesound.corpus.window_tables import listed_audio
+from sitesound.corpus.pieces import Piece, pieces
+from sitesound.corpus.store import Store
+from sitesound.corpus.window_tables import common_rate_hz, listed_audio
 from sitesound.dsp.framing import FrameStream, cut_windows
 from sitesound.methods.base import Method, Training
 from sitesound.names import name_key
+from sitesound.sound import Samples
 
-CACHE_IN_MEMORY_BYTES = 2**27
+ALTERED_LIMIT_S = 1200  # More copies than this add time and memory, and no accuracy.
+
+Item = TypeVar("Item")
 
 
 def class_indices(labels: Iterable[str]) -> tuple[list[str], np.ndarray]:
@@ -44,10 +48,10 @@ def seed_masks(table: pd.DataFrame) -> dict[int, tuple[np.ndarray, np.ndarray]]:
 
 
 @dataclass(frozen=True)
-class _Repeatable:
-    start: Callable[[], Iterator[np.ndarray]]
+class _Repeatable(Generic[Item]):
+    start: Callable[[], Iterator[Item]]
 
-    def __iter__(self) -> Iterator[np.ndarray]:
+    def __iter__(self) -> Iterator[Item]:
         return self.start()
 
 
@@ -55,32 +59,38 @@ class Corpus:
     """`frames_of` gives a recording's frames by its number. They are computed anew on each pass."""
 
     def __init__(self, table: pd.DataFrame, frames_of: Callable[[int], FrameStream]) -> None:
-        self.table, self.frames_of = table, frames_of
-        self._offsets: dict[int, int] | None = None
+        self.table = table
+        self.frames_of = frames_of
+        self.copies = Store()  # The frames of each training window's altered copies.
+        self._frames: Store | None = None
 
     def cached(self, wanted: np.ndarray | None = None) -> Self:
-        """Compute the wanted windows once and keep them, in a temporary file if they are large."""
+        """Compute the wanted windows once and keep them."""
         wanted = np.ones(len(self.table), bool) if wanted is None else wanted
-        self._store = tempfile.SpooledTemporaryFile(CACHE_IN_MEMORY_BYTES)  # noqa: SIM115
-        weakref.finalize(self, self._store.close)
-        offsets = {}
+        store = Store()
         for index, frames in zip(np.flatnonzero(wanted).tolist(), self._computed(wanted), strict=True):
-            offsets[index] = self._store.tell()
-            self._store.write(
-                np.array(frames.shape, np.int64).tobytes() + frames.astype(np.float32).tobytes()
-            )
-        self._offsets = offsets
+            store.put(index, [frames])
+        self._frames = store
         return self
 
     def windows(self, wanted: np.ndarray) -> Iterable[np.ndarray]:
         """The frames of the windows in a boolean mask, to be iterated any number of times."""
-        return _Repeatable(lambda: self._computed(wanted) if self._offsets is None else self._stored(wanted))
+        if (store := self._frames) is None:
+            return _Repeatable(lambda: self._computed(wanted))
+        return _Repeatable(lambda: (store.get(index)[0] for index in np.flatnonzero(wanted).tolist()))
 
     def training(self, wanted: np.ndarray) -> tuple[list[str], Training]:
         rows = self.table[wanted]
         classes, activity = class_indices(rows["label"])
+        copies = _Repeatable(lambda: (self.copies.get(at) if at in self.copies else [] for at in rows.index))
         return classes, Training(
-            self.windows(wanted), activity, rows["recording"].to_numpy(), run_numbers(rows)
+            self.windows(wanted),
+            activity,
+            rows["recording"].to_numpy(),
+            run_numbers(rows),
+            take=rows["take"].to_numpy(),
+            rate_hz=common_rate_hz(self.table),
+            copies=copies,
         )
 
     def _computed(self, wanted: np.ndarray) -> Iterator[np.ndarray]:
@@ -93,16 +103,44 @@ class Corpus:
                 stop = None if keep[-1] else np.flatnonzero(keep)[-1] + 1
                 yield from (frames for index, frames in enumerate(islice(windows, stop)) if keep[index])
 
-    def _stored(self, wanted: np.ndarray) -> Iterator[np.ndarray]:
-        assert self._offsets is not None
-        for index in np.flatnonzero(wanted).tolist():
-            self._store.seek(self._offsets[index])
-            frames = np.empty(np.frombuffer(self._store.read(16), np.int64), np.float32)
-            self._store.readinto(frames.data)
-            yield frames
-
 
 def audio_corpus(table: pd.DataFrame, method: Method) -> Corpus:
     """The method's frames of the audio that a window table lists, in the band that all of it has."""
-    rate_hz = int(table["rate_hz"].min())
+    rate_hz = common_rate_hz(table)
     return Corpus(table, lambda recording: method.frames_within(listed_audio(table, recording), rate_hz))
+
+
+def training_corpus(
+    table: pd.DataFrame,
+    method: Method,
+    trained: np.ndarray,
+    *,
+    wanted: np.ndarray | None = None,
+    neighbours: Sequence[Samples] = (),
+) -> Corpus:
+    """An `audio_corpus` with the wanted windows cached, and altered copies of those that may train."""
+    corpus = audio_corpus(table, method).cached(wanted)
+    if not method.alters_audio:
+        return corpus
+    rng = np.random.default_rng(method.seed)
+    for piece in audio_pieces(table, trained, method, limit_s=ALTERED_LIMIT_S):
+        positions = piece.rows.index - piece.rows.index[0]
+        spanned = table.loc[piece.rows.index[0] : piece.rows.index[-1]]
+        edges_s = np.append(spanned["start"], spanned["end"].iloc[-1]) - piece.start_s
+        streams = method.altered_frames(piece.audio, neighbours, rng)
+        by_copy = [list(cut_windows(stream, edges_s)) for stream in streams]
+        for index, position in zip(piece.rows.index, positions, strict=True):
+            corpus.copies.put(index, [windows[position] for windows in by_copy])
+    return corpus
+
+
+def audio_pieces(
+    table: pd.DataFrame, wanted: np.ndarray, method: Method, *, limit_s: float
+) -> Iterator[Piece]:
+    rate_hz = min(common_rate_hz(table), method.full_band_rate_hz())
+    return pieces(table[wanted], partial(listed_audio, table), rate_hz=rate_hz, limit_s=limit_s)
+
+
+def experiment_corpus(table: pd.DataFrame, method: Method) -> Corpus:
+    """The corpus for every seed of a table with roles."""
+    return training_corpus(table, method, np.any([train for train, _ in seed_masks(table).values()], axis=0))

@@ -6,29 +6,54 @@ from pathlib import Path
 import pandas as pd
 
 from sitesound.inputs.audio import AudioFile
-from sitesound.inputs.check import Machine
+from sitesound.inputs.bandwidth import held_rate_hz
 from sitesound.inputs.intervals import Interval
+from sitesound.inputs.machine import Machine
 from sitesound.inputs.windows import window_edges, window_labels
+from sitesound.names import name_key
+from sitesound.sound import RATES_HZ
 
 
 def window_table(recordings: Iterable[tuple[float, Sequence[Interval]]], window_s: float) -> pd.DataFrame:
-    """Columns recording, start, end and label, from each recording's duration and intervals."""
+    """Columns recording, start, end, label and take, from each recording's duration and intervals."""
     rows = []
     for index, (duration_s, intervals) in enumerate(recordings):
         edges = window_edges(duration_s, window_s)
         rows += [
             (index, *row) for row in zip(edges[:-1], edges[1:], window_labels(edges, intervals), strict=True)
         ]
-    return pd.DataFrame(rows, columns=["recording", "start", "end", "label"])
+    table = pd.DataFrame(rows, columns=["recording", "start", "end", "label"])
+    return table.assign(take=table["recording"])
 
 
 def machine_windows(machine: Machine) -> pd.DataFrame:
-    """A window table that also has each recording's audio, channel (0 for the average) and rate_hz."""
+    """A window table that also has each recording's audio, channel (0 for the average) and rates."""
     table = window_table(
         [(take.audio.duration_s, take.intervals) for take in machine.takes], machine.window_s
     )
-    files = [(str(take.audio.path), take.audio.channel or 0, take.audio.rate) for take in machine.takes]
-    return table.join(pd.DataFrame(files, columns=["audio", "channel", "rate_hz"]), on="recording")
+    files = pd.DataFrame(
+        {
+            "audio": str(take.audio.path),
+            "channel": take.audio.channel or 0,
+            "rate_hz": take.audio.rate,
+            "held_rate_hz": held_rate_hz(take.audio),
+            "take": name_key(take.recording.take) or take.audio.path,
+        }
+        for take in machine.takes
+    )
+    files["take"] = pd.factorize(files["take"])[0]
+    return table.drop(columns="take").join(files, on="recording")
+
+
+def common_rate_hz(table: pd.DataFrame) -> int:
+    """The rate whose band all the audio has. Above it, a method would learn recorders and not activities.
+
+    Upsampling is only estimated, so it counts where most of an activity shows it, and not for a stray file.
+    """
+    if "rate_hz" not in table:  # Frames that come from no file.
+        return RATES_HZ[1]
+    held = table[table["label"] != ""].groupby("label")["held_rate_hz"].quantile(0.5, "higher")
+    return int(min(table["rate_hz"].min(), held.min()))
 
 
 def listed_audio(table: pd.DataFrame, recording: int) -> AudioFile:

@@ -1,7 +1,7 @@
 """From samples to overlapping frames, and from frames to windows, without holding a recording in memory."""
 
 from collections.abc import Iterable, Iterator
-from itertools import pairwise
+from itertools import islice, pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -72,6 +72,9 @@ def cut_windows(stream: FrameStream, edges_s: np.ndarray) -> Iterator[np.ndarray
     blocks = iter(stream.blocks)
     block, block_start = next(blocks), 0
     for first, stop in pairwise(bounds):
+        if block_start <= first < stop <= block_start + len(block):
+            yield block[first - block_start : stop - block_start]
+            continue
         parts = []
         while True:
             if first < block_start + len(block):
@@ -82,6 +85,12 @@ def cut_windows(stream: FrameStream, edges_s: np.ndarray) -> Iterator[np.ndarray
         yield np.concatenate(parts or [block[-1:]])
     for _ in blocks:  # Readers make their last checks at the end of a file.
         pass
+
+
+def batched(windows: Iterable[np.ndarray], size: int) -> Iterator[list[np.ndarray]]:
+    windows = iter(windows)
+    while batch := list(islice(windows, size)):
+        yield batch
 
 
 def stretches(mask: np.ndarray) -> np.ndarray:

@@ -6,16 +6,17 @@ from typing import Any, Self
 import numpy as np
 
 from sitesound.config import merged
-from sitesound.corpus.frames import audio_corpus, seed_masks
+from sitesound.corpus.frames import experiment_corpus, seed_masks
 from sitesound.evaluation.experiment import evaluate
 from sitesound.evaluation.scores import mean_accuracy
 from sitesound.evaluation.splits import split_machine
-from sitesound.inputs.check import open_machine
+from sitesound.inputs.machine import open_machine
 from sitesound.inputs.sheet import Recording
 from sitesound.methods.base import Method, Prediction, Training
 from sitesound.methods.cluster_histogram import ClusterHistogram
+from sitesound.methods.decoding import decode
+from sitesound.methods.durations import activity_chain, fit_durations
 from sitesound.methods.foreground.method import Foreground
-from sitesound.methods.smoothing import fit_durations, smooth
 
 PAPER, OURS = "cluster_histogram", "foreground"
 _SECTIONS = {"rank": "svd", "clusters": "kmeans", "kernel": "svm"}
@@ -29,12 +30,14 @@ class SmoothedHistogram(ClusterHistogram):
         return self
 
     def predict(self, windows: Iterable[np.ndarray]) -> Prediction:
-        activity, confidence, _ = plain = super().predict(windows)
+        plain = super().predict(windows)
         if not (weight := self.settings["smoothing_weight"]):
             return plain
         # The winner's log-odds over its nearest rival are twice the SVM's margin.
-        lead = np.arctanh(np.clip(2 * confidence - 1, 0, 0.999))[:, None] * 2
-        chances = smooth(weight * lead * np.eye(int(self.arrays_["n_classes"]))[activity], self.arrays_)
+        lead = np.arctanh(np.clip(2 * plain.confidence - 1, 0, 0.999))[:, None] * 2
+        scores = weight * lead * np.eye(int(self.arrays_["n_classes"]))[plain.activity]
+        chain = activity_chain(self.arrays_["segment_windows"], int(self.arrays_["segment_phases"]))
+        chances = decode(scores, np.zeros_like(scores), chain, self.settings["window_s"]).chances
         return Prediction(chances.argmax(axis=1), chances.max(axis=1))
 
 
@@ -65,5 +68,5 @@ def ablate(
                 labels[train].nunique() > 1 and labels[test].count()
                 for train, test in seed_masks(table).values()
             ):
-                corpus = audio_corpus(table, method(settings)).cached()
+                corpus = experiment_corpus(table, method(settings))
                 yield value, name, mean_accuracy(evaluate(method, settings, corpus))

@@ -9,14 +9,16 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from sitesound.corpus.frames import audio_corpus
+from sitesound.corpus.frames import training_corpus
 from sitesound.corpus.window_tables import machine_windows
 from sitesound.errors import InputError
 from sitesound.evaluation.experiment import cross_validate
-from sitesound.inputs.check import Machine, check_training, open_machine, repeated_audio
+from sitesound.inputs.check import checked_machine
+from sitesound.inputs.machine import Machine
 from sitesound.inputs.sheet import Recording
 from sitesound.methods import METHODS
 from sitesound.methods.folds import blocked_folds
+from sitesound.ownership import source_id
 
 CLIP_WINDOW_S = 10.0  # A clip of up to 15 s is one window. The windows of a longer one vote.
 
@@ -29,10 +31,7 @@ def open_clips(recordings: Sequence[Recording], settings: Mapping[str, Any]) -> 
             f"{timed[0].audio}: has a label file, but crossval needs one label a clip, under 'label'; "
             "`sitesound train` cross-validates recordings with label files"
         )
-    machine = open_machine([replace(row, split="") for row in recordings], settings)
-    check_training(machine)
-    machine.problems += repeated_audio(machine)
-    machine.raise_problems()
+    machine = checked_machine([replace(row, split="") for row in recordings], settings, "crossval")
     for note in machine.notes:
         log.warning(note)
     machine.takes = [take for take in machine.takes if take.intervals]
@@ -69,17 +68,29 @@ def classify_clips(recordings: Sequence[Recording], name: str, settings: Mapping
     folds, table = _clip_folds(machine, settings["folds"]), machine_windows(machine)
     method = METHODS[name].load()(settings, seed=settings["seeds"][0])
     windows = cross_validate(
-        method, audio_corpus(table, method).cached(), pd.factorize(folds)[0][table["recording"]]
+        method,
+        training_corpus(table, method, np.ones(len(table), bool)),
+        pd.factorize(folds)[0][table["recording"]],
     )
     clips = windows.groupby("recording")
     votes = windows.groupby(["recording", "predicted"])["confidence"].sum().unstack(fill_value=0)
     return (
-        clips.agg({"seed": "first", "window": "first", "start": "min", "end": "max", "label": "first"})
+        clips.agg(
+            {
+                "seed": "first",
+                "take": "first",
+                "window": "first",
+                "start": "min",
+                "end": "max",
+                "label": "first",
+            }
+        )
         .assign(
             predicted=votes.idxmax(axis=1),
             confidence=votes.max(axis=1) / clips.size(),
             audio=[take.recording.listed or str(take.audio.path) for take in machine.takes],
             fold=folds,
+            source=[source_id(take.audio.path) for take in machine.takes],
         )
         .reset_index()
     )

@@ -15,13 +15,15 @@ SHARE_PREFIX = "share_of_"
 
 
 def prediction_table(rows: pd.DataFrame, classes: Sequence[str], prediction: Prediction) -> pd.DataFrame:
-    """Rows of a window table, with the columns predicted and confidence, and any shares of frames."""
+    """Rows of a window table, with the columns predicted and confidence, and any others that it has."""
     names = np.array([*classes, UNKNOWN], object)  # NO_ACTIVITY is -1.
-    table = rows[["recording", "start", "end", "label"]].assign(
+    table = rows[["recording", "take", "start", "end", "label"]].assign(
         predicted=names[prediction.activity], confidence=prediction.confidence
     )
     if prediction.frame_shares is not None:
         table[[SHARE_PREFIX + name for name in classes]] = prediction.frame_shares
+    if prediction.familiarity is not None:
+        table["familiarity"] = prediction.familiarity
     return table
 
 
@@ -34,8 +36,7 @@ def predict_windows(method: Method, classes: Sequence[str], corpus: Corpus, test
     rows, windows = corpus.table[test], iter(corpus.windows(test))
     # A run ends at every training window, so that smoothing carries no training label into the test.
     runs = [method.predict(islice(windows, length)) for length in np.bincount(run_numbers(rows))]
-    joined = (None if parts[0] is None else np.concatenate(parts) for parts in zip(*runs, strict=True))
-    return prediction_table(rows, classes, Prediction._make(joined))
+    return prediction_table(rows, classes, Prediction.joined(runs))
 
 
 def over_seeds(tables: Mapping[int, pd.DataFrame]) -> pd.DataFrame:

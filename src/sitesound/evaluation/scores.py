@@ -8,7 +8,7 @@ from sitesound.corpus.frames import run_numbers
 from sitesound.evaluation.experiment import SHARE_PREFIX
 from sitesound.names import UNKNOWN, name_key
 
-BLOCK_S = 20
+MIN_TAKES = 5  # From this many on, takes are the units of an interval, and not stretches.
 LEVEL = 0.95
 CONFIDENCE_EDGES = (0.5, 0.6, 0.7, 0.8, 0.9, 0.95)
 
@@ -22,51 +22,78 @@ def _shares(predictions: pd.DataFrame) -> pd.DataFrame:
 
 
 def confusion(predictions: pd.DataFrame) -> pd.DataFrame:
-    """Windows of each true class (rows) that went to each class (columns)."""
+    """Windows, or their weights, of each true class (rows) that went to each class (columns)."""
     scored = predictions[predictions["label"] != ""]
-    counts = _shares(scored).groupby(scored["label"]).sum()
+    counts = _shares(scored).mul(scored.get("weight", 1), axis=0).groupby(scored["label"]).sum()
     names = sorted({*counts.index, *counts.columns}, key=lambda name: (name == UNKNOWN, name_key(name)))
     return counts.reindex(index=[name for name in names if name in counts.index], columns=names, fill_value=0)
 
 
-def clustered_interval(hits: np.ndarray, block: np.ndarray, extra_variance: float = 0) -> tuple[float, float]:
-    """A Wilson interval for the mean of `hits` (0 to 1), which are correlated inside each block.
+def clustered_interval(
+    hits: np.ndarray, unit: np.ndarray, weights: np.ndarray, extra_variance: float = 0
+) -> tuple[float, float]:
+    """A Wilson interval for the weighted mean of `hits` (0 to 1), which are correlated inside each unit.
 
-    The variance between blocks gives an effective number of independent windows (Kish's design effect),
-    and the number of blocks gives the degrees of freedom.
+    The jackknife's variance between units gives an effective number of independent windows, and the units'
+    sizes give the degrees of freedom. One unit says nothing about the next, so its interval is 0 to 1.
     """
-    mean, residuals = hits.mean(), np.bincount(block, hits - hits.mean())
-    n_blocks = len(residuals)
-    variance = np.square(residuals).sum() / len(hits) ** 2 * n_blocks / max(1, n_blocks - 1) + extra_variance
-    # Blocks that all agree say nothing about the correlation inside them, so each then counts once.
-    n = min(len(hits), mean * (1 - mean) / variance) if variance > 1e-12 and n_blocks > 1 else n_blocks
-    n, t = max(n, 1), stdtrit(max(1, n_blocks - 1), 0.5 + LEVEL / 2)
-    centre, half = mean + t * t / (2 * n), t * np.sqrt(mean * (1 - mean) / n + (t / (2 * n)) ** 2)
-    low, high = (centre - half) / (1 + t * t / n), (centre + half) / (1 + t * t / n)
+    mean = float(np.average(hits, weights=weights))
+    shares = np.bincount(unit, weights) / weights.sum()
+    if len(shares) == 1:
+        return 0.0, 1.0
+    residuals = np.bincount(unit, weights * (hits - mean)) / weights.sum()
+    variance = np.square(residuals / (1 - shares)).sum() * (1 - 1 / len(shares)) + extra_variance
+    n_units = 1 / np.square(shares).sum()  # Kish's effective number: one long stretch outweighs short ones.
+    # A few units may agree by luck. One imagined unit of the widest spread keeps that from passing as proof.
+    dispersion = variance * n_units / (mean * (1 - mean)) if variance > 1e-12 else 1.0
+    dispersion = ((n_units - 1) * dispersion + 1) / n_units
+    n = np.clip(n_units / dispersion, 1, len(hits))
+    t = stdtrit(max(1, n_units - 1), 0.5 + LEVEL / 2)
+    centre = mean + t * t / (2 * n)
+    half = t * np.sqrt(mean * (1 - mean) / n + (t / (2 * n)) ** 2)
+    low, high = (centre + np.array([-half, half])) / (1 + t * t / n)
     return float(np.clip(low, 0, mean)), float(np.clip(high, mean, 1))
 
 
-def _blocks(windows: pd.DataFrame) -> np.ndarray:
-    """Cut each labelled stretch into blocks: of BLOCK_S, or shorter where that would give under five."""
-    length_s = min(BLOCK_S, (windows["end"] - windows["start"]).sum() / 5)
-    run = run_numbers(windows)
-    elapsed = windows["start"] - windows["start"].groupby(run).transform("first")
-    return windows.groupby([run, elapsed // length_s]).ngroup().to_numpy()
+def _units(windows: pd.DataFrame) -> np.ndarray:
+    """Numbers from 0 for what may be taken as independent: takes if there are enough, or else stretches."""
+    if windows["take"].nunique() >= MIN_TAKES:
+        return pd.factorize(windows["take"])[0]
+    return run_numbers(windows)
 
 
 def recalls(predictions: pd.DataFrame) -> pd.DataFrame:
-    """A row an activity: its recall averaged over seeds, a 95% interval, and its distinct test windows."""
+    """A row an activity: its recall averaged over seeds, a 95% interval, and its distinct test windows.
+
+    Windows count alike, unless the table has a column `weight`.
+    """
     scored = predictions[predictions["label"] != ""]
-    shares, rows = _shares(scored), []
+    scored = scored.assign(weight=scored.get("weight", 1.0))
+    shares = _shares(scored)
+    rows = []
     for activity in sorted(set(scored["label"]), key=name_key):
         own = scored[scored["label"] == activity].assign(hit=shares.get(activity, 0.0))
-        by_seed = own.groupby("seed")["hit"].mean()
-        windows = own.groupby("window")[["recording", "start", "end", "hit"]].mean()
+        by_seed = (own["hit"] * own["weight"]).groupby(own["seed"]).sum() / own.groupby("seed")[
+            "weight"
+        ].sum()
         seed_variance = by_seed.var() / len(by_seed) if len(by_seed) > 1 else 0
-        low, high = clustered_interval(windows["hit"].to_numpy(), _blocks(windows), seed_variance)
+        windows = own.groupby("window")[["recording", "take", "weight", "hit"]].mean()
+        low, high = clustered_interval(
+            windows["hit"].to_numpy(), _units(windows), windows["weight"].to_numpy(), seed_variance
+        )
         accuracy = by_seed.mean()
         rows.append((activity, accuracy, min(low, accuracy), max(high, accuracy), len(windows)))
     return pd.DataFrame(rows, columns=["activity", "accuracy", "ci_low", "ci_high", "n_windows"])
+
+
+def mean_interval(predictions: pd.DataFrame) -> tuple[float, float, float]:
+    """The mean recall and its interval, from the activities' own (Zou and Donner's MOVER, 2008)."""
+    table = recalls(predictions)
+    mean = float(table["accuracy"].mean())
+    below, above = (
+        np.linalg.norm(table[end] - table["accuracy"]) / len(table) for end in ("ci_low", "ci_high")
+    )
+    return mean, mean - float(below), mean + float(above)
 
 
 def mean_accuracy(predictions: pd.DataFrame) -> float:
@@ -75,11 +102,13 @@ def mean_accuracy(predictions: pd.DataFrame) -> float:
 
 def reliability(predictions: pd.DataFrame) -> pd.DataFrame:
     """A row for each range of confidence: its mean, the share of labels that are right, and its windows."""
-    rows = predictions.assign(right=predictions["label"] == predictions["predicted"])
-    bins = rows.groupby(np.digitize(rows["confidence"], CONFIDENCE_EDGES))
-    return bins.agg(
-        confidence=("confidence", "mean"), accuracy=("right", "mean"), n_windows=("right", "size")
+    weight = predictions.get("weight", 1)
+    right = predictions["label"] == predictions["predicted"]
+    rows = pd.DataFrame({"confidence": predictions["confidence"] * weight, "accuracy": right * weight})
+    sums = (
+        rows.assign(n_windows=weight).groupby(np.digitize(predictions["confidence"], CONFIDENCE_EDGES)).sum()
     )
+    return sums.assign(**{name: sums[name] / sums["n_windows"] for name in ("confidence", "accuracy")})
 
 
 def calibration_error(bins: pd.DataFrame) -> float:

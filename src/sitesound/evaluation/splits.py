@@ -6,9 +6,9 @@ import numpy as np
 import pandas as pd
 
 from sitesound.corpus.window_tables import machine_windows, window_table
-from sitesound.inputs.check import Machine
 from sitesound.inputs.intervals import Interval
-from sitesound.methods.folds import blocked_folds
+from sitesound.inputs.machine import Machine
+from sitesound.methods.folds import take_folds
 
 MAX_BRIDGED_WINDOWS = 3
 GOLDEN_RATIO = (5**0.5 - 1) / 2
@@ -29,13 +29,13 @@ def blocked_split(table: pd.DataFrame, *, train_s: float, seed: int) -> np.ndarr
 
 
 def time_folds(table: pd.DataFrame, usable: np.ndarray, n_folds: int) -> np.ndarray:
-    """Blocked folds of the usable, labelled windows, and -1 for the others.
+    """Folds of whole takes, or else blocks of time, for the usable, labelled windows. Others have -1.
 
     The unlabelled window at a change of activity joins the fold before it. Left out, it would restart the
     smoothing at exactly the right time.
     """
     labelled = table[usable & (table["label"] != "")]
-    folds = blocked_folds(labelled["label"].to_numpy(), labelled["recording"].to_numpy(), n_folds)
+    folds = take_folds(labelled["label"].to_numpy(), labelled["take"].to_numpy(), n_folds)
     by_recording = pd.Series(folds, labelled.index).reindex(table.index).groupby(table["recording"])
     bridged = by_recording.ffill(limit=MAX_BRIDGED_WINDOWS).where(usable | (table["label"] == ""))
     return bridged.fillna(-1).to_numpy(int)

@@ -32,6 +32,17 @@ METHODS = {
     ),
     "knn": Entry("sitesound.methods.knn", "Knn", "KNN", ("knn",)),
     "foreground": Entry(
-        "sitesound.methods.foreground.method", "Foreground", "Foreground (ours)", ("window_s", "foreground")
+        "sitesound.methods.foreground.method",
+        "Foreground",
+        "Foreground (ours)",
+        ("window_s", "foreground"),
+        0.25,
+    ),
+    "embedding": Entry(
+        "sitesound.methods.embedding.method",
+        "Embedding",
+        "Pretrained embedding",
+        ("window_s", "embedding"),
+        0.25,
     ),
 }

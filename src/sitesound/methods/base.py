@@ -1,14 +1,14 @@
 """The interface that every method has."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple, Self
 
 import numpy as np
 
 from sitesound.dsp.framing import FrameStream
-from sitesound.sound import Resampled, Sound
+from sitesound.sound import Resampled, Samples, Sound
 
 Arrays = dict[str, np.ndarray]
 NO_ACTIVITY = -1
@@ -22,6 +22,14 @@ class Training:
     activity: np.ndarray  # From 0, and every value up to the largest occurs.
     recording: np.ndarray
     run: np.ndarray  # Equal among windows that follow one another in one recording.
+    take: np.ndarray | None = None  # Equal among windows of one sitting. By default, each recording is one.
+    rate_hz: int = 48000  # The frames hold nothing above half of this.
+    # For each window, the frames of its altered copies, if the method makes any. Some windows have none.
+    copies: Iterable[Sequence[np.ndarray]] = ()
+
+    @property
+    def takes(self) -> np.ndarray:
+        return self.recording if self.take is None else self.take
 
     @property
     def n_activities(self) -> int:
@@ -34,6 +42,14 @@ class Prediction(NamedTuple):
     activity: np.ndarray
     confidence: np.ndarray
     frame_shares: np.ndarray | None = None
+    # From 1, on audio like the training audio, towards 0. It scales the confidence after calibration,
+    # because cross-validation hears only the training audio and cannot see this.
+    familiarity: np.ndarray | None = None
+
+    @classmethod
+    def joined(cls, parts: Iterable["Prediction"]) -> "Prediction":
+        columns = zip(*parts, strict=True)
+        return cls._make(None if column[0] is None else np.concatenate(column) for column in columns)
 
 
 class Method(ABC):
@@ -59,6 +75,20 @@ class Method(ABC):
         """The frames of what a recorder at this rate would have heard, so that unlike rates compare."""
         narrower = rate_hz < min(sound.rate, self.full_band_rate_hz())
         return self.frames(Resampled(sound, rate_hz) if narrower else sound)
+
+    @property
+    def alters_audio(self) -> bool:
+        """Whether `fit` also learns from `altered_frames`."""
+        return False
+
+    def altered_frames(
+        self, piece: Samples, neighbours: Sequence[Samples], rng: np.random.Generator
+    ) -> list[FrameStream]:
+        """The frames of altered copies of a short piece of training audio, each on the piece's own clock.
+
+        `neighbours` are pieces of the other machines on the site.
+        """
+        return []
 
     @abstractmethod
     def fit(self, training: Training) -> Self: ...

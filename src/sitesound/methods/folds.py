@@ -18,6 +18,29 @@ def blocked_folds(activity: np.ndarray, recording: np.ndarray, n_folds: int) -> 
     return folds
 
 
+def take_folds(activity: np.ndarray, take: np.ndarray, n_folds: int) -> np.ndarray:
+    """The fold of each example. An activity with several takes has each take whole in one fold.
+
+    A take that holds several activities is in the same fold for all of them. An activity with one take is
+    cut into blocks of time.
+    """
+    folds = blocked_folds(activity, np.zeros(len(activity), int), n_folds)
+    members = [np.flatnonzero(activity == value) for value in np.unique(activity)]
+    fold_of_take: dict[int, int] = {}
+    # The activities with the fewest takes choose first, since they can least afford two in one fold.
+    for own in sorted(members, key=lambda own: len(np.unique(take[own]))):
+        takes, position, sizes = np.unique(take[own], return_inverse=True, return_counts=True)
+        if len(takes) == 1:
+            continue
+        assigned = np.array([fold_of_take.get(number, -1) for number in takes.tolist()])
+        filled = np.bincount(assigned[assigned >= 0], sizes[assigned >= 0], n_folds)
+        for index in np.flatnonzero(assigned < 0):
+            assigned[index] = fold_of_take[int(takes[index])] = int(filled.argmin())
+            filled[assigned[index]] += sizes[index]
+        folds[own] = assigned[position]
+    return folds
+
+
 def held_out_masks(activity: np.ndarray, recording: np.ndarray, n_folds: int) -> Iterator[np.ndarray]:
     """The mask of each blocked fold that leaves some examples to train on."""
     folds = blocked_folds(activity, recording, n_folds)

@@ -14,7 +14,8 @@ from sitesound.errors import InputError
 from sitesound.files import whole_file
 from sitesound.methods.base import Arrays
 
-FORMAT, FORMAT_VERSION = "sitesound model", 1
+FORMAT = "sitesound model"
+FORMAT_VERSION = 2
 DESCRIPTION = "model.json"
 MAX_UNPACKED_BYTES = 10**9
 
@@ -48,7 +49,8 @@ def write_archive(path: Path, description: dict[str, Any], arrays: Arrays) -> No
             archive.writestr(zipfile.ZipInfo(name), data, zipfile.ZIP_DEFLATED)
 
 
-def read_archive(path: Path) -> tuple[dict[str, Any], Arrays]:
+def read_archive(path: Path) -> tuple[int, dict[str, Any], Arrays]:
+    """The format version, the description and the arrays."""
     foreign = InputError(f"{path}: is not a sitesound model; `sitesound train` makes one")
     with path.open("rb") as file:
         if file.read(2) != b"PK":
@@ -70,10 +72,14 @@ def read_archive(path: Path) -> tuple[dict[str, Any], Arrays]:
             members = {name: archive.read(name) for name in archive.namelist() if name != DESCRIPTION}
             if description.pop("sha256") != _checksum(description, members):
                 raise ValueError("its checksum does not match")
-            return description, {
-                name.removesuffix(".npy"): np.load(io.BytesIO(data), allow_pickle=False)
-                for name, data in members.items()
-            }
+            return (
+                version,
+                description,
+                {
+                    name.removesuffix(".npy"): np.load(io.BytesIO(data), allow_pickle=False)
+                    for name, data in members.items()
+                },
+            )
         except (
             zipfile.BadZipFile,
             zlib.error,

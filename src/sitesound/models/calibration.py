@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 
 LOGIT_LIMIT = 7
-# Neighbouring windows err together, so about this many count as one observation.
-WINDOWS_PER_OBSERVATION = 5
+# Neighbouring windows err together, so about this much time counts as one observation.
+OBSERVATION_S = 5
 UNCHANGED = (1.0, 0.0)
 
 
@@ -20,17 +20,18 @@ def calibrated(confidence: np.ndarray, calibration: Sequence[float]) -> np.ndarr
     return 1 / (1 + np.exp(-slope * _logit(confidence) - intercept))
 
 
-def fit_calibration(confidence: np.ndarray, right: np.ndarray) -> tuple[float, float]:
-    """The slope and intercept, from held-out predictions."""
+def fit_calibration(confidence: np.ndarray, right: np.ndarray, *, seconds: np.ndarray) -> tuple[float, float]:
+    """The slope and intercept, from held-out windows of these lengths."""
     from scipy.optimize import minimize
 
+    weights = np.minimum(seconds / OBSERVATION_S, 1)
     # As Platt advises, a run without errors must not teach that errors are impossible.
-    target = np.where(right, 1 - 1 / (right.sum() / WINDOWS_PER_OBSERVATION + 2), 0)
+    target = np.where(right, 1 - 1 / (weights[right].sum() + 2), 0)
 
     def loss(calibration: np.ndarray) -> float:
         chance = np.clip(calibrated(confidence, calibration.tolist()), 1e-9, 1 - 1e-9)
-        misfit = -np.sum(target * np.log(chance) + (1 - target) * np.log1p(-chance))
-        return float(misfit / WINDOWS_PER_OBSERVATION + np.square(calibration - UNCHANGED).sum())
+        misfit = -weights @ (target * np.log(chance) + (1 - target) * np.log1p(-chance))
+        return float(misfit + np.square(calibration - UNCHANGED).sum())
 
     slope, intercept = minimize(loss, UNCHANGED, bounds=[(0.05, 5), (-10, 10)]).x
     return float(slope), float(intercept)

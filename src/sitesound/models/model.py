@@ -1,7 +1,8 @@
 """A trained method with its classes, ready to label recordings."""
 
 import logging
-from dataclasses import dataclass, fields
+from collections.abc import Sequence
+from dataclasses import dataclass, field, fields
 from os import PathLike
 from pathlib import Path
 from typing import Any, Self
@@ -15,14 +16,15 @@ from sitesound.inputs.audio import AudioFile
 from sitesound.inputs.bandwidth import held_rate_hz
 from sitesound.inputs.windows import window_edges
 from sitesound.methods import METHODS
-from sitesound.methods.base import NO_ACTIVITY, Arrays, Method
-from sitesound.models.archive import read_archive, write_archive
+from sitesound.methods.base import NO_ACTIVITY, Arrays, Method, Prediction
+from sitesound.methods.temporal import predict_together
 from sitesound.models.calibration import calibrated
 from sitesound.models.silence import Metered, Progress, silenced
+from sitesound.models.storage import ONSETS, Stored, read_models, write_models
 from sitesound.models.timeline import Timeline
 from sitesound.sound import Sound
 
-ONSETS = "onsets/"  # Before the names of the arrays that the method learned from segments.
+Location = str | PathLike[str]
 
 log = logging.getLogger(__name__)
 
@@ -38,23 +40,28 @@ class Model:
     validation: list[dict[str, Any]]  # For each activity: accuracy, ci_low, ci_high and n_windows.
     arrays: Arrays
     channel: int | None = None  # The one channel that all its training audio used, if there is one.
-    one_take: tuple[str, ...] = ()  # The activities whose validation comes from a single take.
+    one_take: Sequence[str] = ()  # The activities whose validation comes from a single take.
+    trained_on: list[str] = field(default_factory=list)  # The `source_id` of each training recording.
 
     @property
     def untested(self) -> list[str]:
         """The activities that had too little audio to cross-validate."""
         return [name for name in self.classes if all(row["activity"] != name for row in self.validation)]
 
-    def save(self, path: str | PathLike[str]) -> None:
-        description = {field.name: getattr(self, field.name) for field in fields(self)}
-        write_archive(Path(path), description, description.pop("arrays"))
+    def stored(self) -> Stored:
+        description = {
+            field.name: getattr(self, field.name) for field in fields(self) if field.name != "arrays"
+        }
+        return Stored(description, self.arrays)
+
+    def save(self, path: Location) -> None:
+        write_models(Path(path), [self.stored()])
 
     @classmethod
-    def load(cls, path: str | PathLike[str]) -> Self:
-        description, arrays = read_archive(Path(path))
-        if description["method"] not in METHODS:
-            raise InputError(f"{path}: its method '{description['method']}' needs a newer sitesound")
-        description["one_take"] = tuple(description.get("one_take", ()))
+    def load(cls, path: Location) -> Self:
+        (description, arrays), *others = read_models(Path(path))
+        if others:
+            raise InputError(f"{path}: holds several machines; open it with SiteModel.load")
         return cls(**description, arrays=arrays)
 
     def fitted_method(self, *, onsets: bool = False) -> Method:
@@ -66,48 +73,75 @@ class Model:
         }
         return method
 
+    def open(self, audio: Sound | Location) -> Sound:
+        """A file is read on the channel that the model learned from, unless it has only one."""
+        return audio if isinstance(audio, Sound) else AudioFile(audio, self.channel, unless_mono=True)
+
     def caveat(self, sound: Sound) -> str | None:
         """Why the labels of this sound cannot be trusted, if its rate is too low."""
-        if held_rate_hz(sound) >= (needed_hz := min(self.rate_hz, self.fitted_method().full_band_rate_hz())):
+        needed_hz = min(self.rate_hz, self.fitted_method().full_band_rate_hz())
+        if (held_hz := held_rate_hz(sound)) >= needed_hz:
             return None
+        rate = (
+            f"its rate is {held_hz} Hz"
+            if held_hz == sound.rate
+            else f"it sounds as if recorded at {held_hz} Hz"
+        )
         return (
-            f"{getattr(sound, 'path', 'the audio')}: its rate is {held_rate_hz(sound)} Hz and the model "
-            f"needs {needed_hz}, so the labels are unreliable; train again with a recording at this rate"
+            f"{getattr(sound, 'path', 'the audio')}: {rate} and the model needs {needed_hz}, so the labels are "
+            "unreliable; train again with a recording at this rate"
         )
 
     def predict(
-        self, audio: Sound | str | PathLike[str], *, onsets: bool = False, progress: Progress | None = None
+        self, audio: Sound | Location, *, onsets: bool = False, progress: Progress | None = None
     ) -> Timeline:
         """Label a file or a sound in a stream, by windows or from each onset to the next.
 
         `progress` is called with the seconds of each block read.
         """
-        sound, method = audio if isinstance(audio, Sound) else AudioFile(audio), self.fitted_method()
-        if caveat := self.caveat(sound):
-            log.warning(caveat)
-        edges_s = window_edges(sound.duration_s, self.settings["window_s"])
-        metered = Metered(sound, edges_s, progress)
-        if onsets:
-            return self._predict_onsets(sound, detect_onsets(metered))
-        prediction = method.predict(cut_windows(method.frames_within(metered, self.rate_hz), edges_s))
-        activity, confidence, _ = silenced(prediction, metered.silent, edges_s)
-        confidence = np.where(activity == NO_ACTIVITY, confidence, calibrated(confidence, self.calibration))
-        return Timeline(self.classes, edges_s, activity, confidence)
+        return timelines([self], audio, onsets=onsets, progress=progress)[0]
 
-    def _predict_onsets(self, sound: Sound, onsets_s: np.ndarray) -> Timeline:
-        edges_s, activity, confidence = np.append(onsets_s, sound.duration_s), np.zeros(0, int), np.zeros(0)
-        if len(onsets_s):
-            method = self.fitted_method(onsets=True)
-            streams = (
-                method.frames_within(piece, self.rate_hz) for piece in segments(sound, onsets_s, edges_s[1:])
-            )
-            activity, confidence, _ = method.predict_apart(
-                np.concatenate(list(stream.blocks)) for stream in streams
-            )
-        if edges_s[0] > 0:
-            edges_s, activity, confidence = (
-                np.append(0, edges_s),
-                np.append(NO_ACTIVITY, activity),
-                np.append(1, confidence),
-            )
-        return Timeline(self.classes, edges_s, activity, confidence, at_onsets=True)
+    def believed(self, prediction: Prediction) -> np.ndarray:
+        """The chance that each label is right."""
+        familiarity = 1 if prediction.familiarity is None else prediction.familiarity
+        named = calibrated(prediction.confidence, self.calibration) * familiarity
+        return np.where(prediction.activity == NO_ACTIVITY, prediction.confidence, named)
+
+
+def timelines(
+    models: Sequence[Model], audio: Sound | Location, *, onsets: bool, progress: Progress | None
+) -> list[Timeline]:
+    """One for each of some models that share a method, settings and rate. The features are computed once."""
+    first = models[0]
+    sound = first.open(audio)
+    if caveat := first.caveat(sound):
+        log.warning(caveat)
+    edges_s = window_edges(sound.duration_s, first.settings["window_s"])
+    metered = Metered(sound, edges_s, progress)
+    if onsets:
+        onsets_s = detect_onsets(metered)
+        return [_at_onsets(model, sound, onsets_s) for model in models]
+    methods = [model.fitted_method() for model in models]
+    windows = cut_windows(methods[0].frames_within(metered, first.rate_hz), edges_s)
+    results = []
+    for model, prediction in zip(models, predict_together(methods, windows), strict=True):
+        activity, confidence = silenced(
+            prediction.activity, model.believed(prediction), metered.silent, edges_s
+        )
+        results.append(Timeline(model.classes, edges_s, activity, confidence))
+    return results
+
+
+def _at_onsets(model: Model, sound: Sound, onsets_s: np.ndarray) -> Timeline:
+    edges_s = np.append(onsets_s, sound.duration_s)
+    named = Prediction(np.zeros(0, int), np.zeros(0))
+    if len(onsets_s):
+        method = model.fitted_method(onsets=True)
+        streams = (
+            method.frames_within(piece, model.rate_hz) for piece in segments(sound, onsets_s, edges_s[1:])
+        )
+        named = method.predict_apart(np.concatenate(list(stream.blocks)) for stream in streams)
+    if edges_s[0] > 0:  # Nothing happens before the first onset.
+        edges_s = np.append(0, edges_s)
+        named = Prediction(np.append(NO_ACTIVITY, named.activity), np.append(1, named.confidence))
+    return Timeline(model.classes, edges_s, named.activity, named.confidence, at_onsets=True)

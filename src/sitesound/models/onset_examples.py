@@ -9,7 +9,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from sitesound.dsp.onsets import detect_onsets, segments
-from sitesound.inputs.check import Machine
+from sitesound.inputs.machine import Machine
 from sitesound.methods.base import Method, Training
 from sitesound.methods.folds import balanced_sample
 from sitesound.sound import Excerpt, Resampled, Samples
@@ -62,4 +62,4 @@ def onset_training(machine: Machine, classes: Sequence[str], method: Method, rat
             windows.append(np.concatenate(list(method.frames(Samples(mix, rate_hz)).blocks)))
             sources.append(source)
     activity = np.repeat(np.arange(len(classes)), quota)
-    return Training(windows, activity, activity * quota + sources, np.arange(len(windows)))
+    return Training(windows, activity, activity * quota + sources, np.arange(len(windows)), rate_hz=rate_hz)

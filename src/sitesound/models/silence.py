@@ -5,11 +5,13 @@ from collections.abc import Callable, Iterator
 import numpy as np
 
 from sitesound.dsp.framing import stretches
-from sitesound.methods.base import NO_ACTIVITY, Prediction
+from sitesound.methods.base import NO_ACTIVITY
 from sitesound.sound import Sound
 
 SILENT_SWING = 4.5 * 2**-15  # From trough to peak: dither in 16-bit audio stays below it.
 LONGEST_PAUSE_S = 5
+SHORTEST_SILENCE_S = 1
+GLANCE_STRIDE = 61
 
 Progress = Callable[[float], object]
 
@@ -18,31 +20,49 @@ class Metered(Sound):
     """Passes a sound on, finds its silent windows, and tells `progress` the seconds of each block."""
 
     def __init__(self, sound: Sound, edges_s: np.ndarray, progress: Progress | None = None) -> None:
-        self.sound, self.rate, self.n_samples = sound, sound.rate, sound.n_samples
-        self.edges, self.progress = np.round(edges_s * sound.rate).astype(int), progress
-        self.silent = np.ones(len(edges_s) - 1, bool)
+        self.sound = sound
+        self.rate = sound.rate
+        self.n_samples = sound.n_samples
+        self.progress = progress
+        self.starts = np.round(edges_s[:-1] * sound.rate).astype(int)
+        self.silent = np.ones(len(self.starts), bool)
 
     def blocks(self) -> Iterator[np.ndarray]:
         at = 0
         for block in self.sound.blocks():
-            first, stop = np.searchsorted(self.edges[:-1], [at + 1, at + len(block)])
-            for window in range(first - 1, stop):
-                part = block[max(0, self.edges[window] - at) : self.edges[window + 1] - at]
-                if self.silent[window] and len(part):
-                    self.silent[window] = np.ptp(part) < SILENT_SWING
+            if len(block):
+                self._listen(block, at)
             at += len(block)
             if self.progress:
                 self.progress(len(block) / self.rate)
             yield block
 
+    def _listen(self, block: np.ndarray, at: int) -> None:
+        first, stop = np.searchsorted(self.starts, [at + 1, at + len(block)])
+        cuts = np.maximum(self.starts[first - 1 : stop] - at, 0)
+        # A few samples of each window nearly always show that it is not silent.
+        for stride in (GLANCE_STRIDE, 1):
+            heard = block[::stride]
+            own_cuts = np.minimum(-(-cuts // stride), len(heard) - 1)
+            quiet = np.maximum.reduceat(heard, own_cuts) - np.minimum.reduceat(heard, own_cuts) < SILENT_SWING
+            if not quiet.any():
+                break
+        self.silent[first - 1 : stop] &= quiet
 
-def silenced(prediction: Prediction, silent: np.ndarray, edges_s: np.ndarray) -> Prediction:
-    """Silent windows become unknown, but a short pause inside one activity keeps its label."""
-    activity, confidence = prediction.activity.copy(), prediction.confidence.astype(float)
+
+def silenced(
+    activity: np.ndarray, confidence: np.ndarray, silent: np.ndarray, edges_s: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """Silent windows become unknown. A mere gap, or a short pause inside one activity, keeps its label."""
+    activity = activity.copy()
+    confidence = confidence.astype(float)
     for first, stop in stretches(silent):
+        length_s = edges_s[stop] - edges_s[first]
         inside = first > 0 and stop < len(silent) and activity[first - 1] == activity[stop]
-        if inside and edges_s[stop] - edges_s[first] <= LONGEST_PAUSE_S:
-            activity[first:stop], confidence[first:stop] = activity[stop], confidence[[first - 1, stop]].min()
-        else:
-            activity[first:stop], confidence[first:stop] = NO_ACTIVITY, 1
-    return Prediction(activity, confidence)
+        if inside and length_s <= LONGEST_PAUSE_S:
+            activity[first:stop] = activity[stop]
+            confidence[first:stop] = confidence[[first - 1, stop]].min()
+        elif length_s > SHORTEST_SILENCE_S - 1e-6 or stop - first == len(silent):
+            activity[first:stop] = NO_ACTIVITY
+            confidence[first:stop] = 1
+    return activity, confidence

@@ -2,23 +2,28 @@
 
 from dataclasses import dataclass
 from os import PathLike
+from pathlib import Path
 from typing import Self
 
-from sitesound.models.model import Model
+from sitesound.models.model import Model, timelines
 from sitesound.models.silence import Progress
+from sitesound.models.storage import read_models, write_models
 from sitesound.models.timeline import Timeline
 from sitesound.sound import Sound
 
 
 @dataclass(frozen=True, repr=False, eq=False)
 class SiteModel:
-    """Its models share a method, settings and channel. Any model file opens as one."""
+    """Its models share a method, settings, rate and channel. Any model file opens as one."""
 
     models: list[Model]
 
     @classmethod
     def load(cls, path: str | PathLike[str]) -> Self:
-        return cls([Model.load(path)])
+        return cls([Model(**description, arrays=arrays) for description, arrays in read_models(Path(path))])
+
+    def save(self, path: str | PathLike[str]) -> None:
+        write_models(Path(path), [model.stored() for model in self.models])
 
     @property
     def channel(self) -> int | None:
@@ -28,9 +33,8 @@ class SiteModel:
         return self.models[0].caveat(sound)
 
     def predict(
-        self, audio: Sound, *, onsets: bool = False, progress: Progress | None = None
+        self, audio: Sound | str | PathLike[str], *, onsets: bool = False, progress: Progress | None = None
     ) -> dict[str, Timeline]:
         """Each machine's timeline, by its name."""
-        return {
-            model.machine: model.predict(audio, onsets=onsets, progress=progress) for model in self.models
-        }
+        results = timelines(self.models, audio, onsets=onsets, progress=progress)
+        return {model.machine: timeline for model, timeline in zip(self.models, results, strict=True)}

@@ -1,4 +1,4 @@
-"""Train a model, and find by blocked cross-validation how far it can be trusted."""
+"""Train models, and find by cross-validation how far they can be trusted."""
 
 import logging
 from collections.abc import Mapping, Sequence
@@ -10,59 +10,132 @@ import numpy as np
 import pandas as pd
 
 from sitesound.config import pick
-from sitesound.corpus.frames import audio_corpus
-from sitesound.corpus.window_tables import machine_windows
+from sitesound.corpus.frames import audio_pieces, training_corpus
+from sitesound.corpus.window_tables import common_rate_hz, machine_windows
 from sitesound.errors import InputError
 from sitesound.evaluation.experiment import cross_validate
 from sitesound.evaluation.scores import recalls
 from sitesound.evaluation.splits import time_folds
-from sitesound.inputs.check import check_training, open_machine, repeated_audio
-from sitesound.inputs.sheet import Recording, read_sheet
+from sitesound.inputs.check import checked_machine
+from sitesound.inputs.machine import Machine
+from sitesound.inputs.sheet import Recording, Sheet
 from sitesound.methods import METHODS
+from sitesound.methods.base import Method
 from sitesound.models.calibration import UNCHANGED, fit_calibration
-from sitesound.models.model import ONSETS, Model
+from sitesound.models.model import Model
 from sitesound.models.onset_examples import onset_training
+from sitesound.models.site import SiteModel
+from sitesound.models.storage import ONSETS
 from sitesound.names import UNKNOWN
+from sitesound.ownership import source_id
+from sitesound.sound import Samples
+
+NEIGHBOUR_LIMIT_S = 300  # Of each other machine's audio, to mix into a machine's own.
 
 log = logging.getLogger(__name__)
 
 
-def training_rows(sheet: Path, machine: str | None) -> list[Recording]:
-    rows = read_sheet(sheet).one_machine(machine)
-    if not (kept := [row for row in rows if row.split != "test"]):
-        raise InputError(f"{sheet}: every row of '{rows[0].machine}' is marked test, so none can train")
+def training_rows(sheet: Sheet, machine: str | None) -> list[list[Recording]]:
+    """The rows that train each of the sheet's machines, or only the named one."""
+    kept = []
+    for rows in [sheet.one_machine(machine)] if machine else sheet.machines().values():
+        kept.append([row for row in rows if row.split != "test"])
+        if not kept[-1]:
+            raise InputError(f"every row of '{rows[0].machine}' is marked test, so none can train")
     return kept
 
 
-def train_model(recordings: Sequence[Recording], method: str, settings: Mapping[str, Any]) -> Model:
-    machine = open_machine(recordings, settings)
-    check_training(machine)
-    machine.raise_problems()
-    for note in machine.notes + repeated_audio(machine):
+def train_site(
+    rows_by_machine: Sequence[Sequence[Recording]], name: str, settings: Mapping[str, Any]
+) -> SiteModel:
+    """A model for each machine, which learns to ignore the others."""
+    machines = [checked_machine(rows, settings, "train") for rows in rows_by_machine]
+    for note in (note for machine in machines for note in machine.notes):
         log.warning(note)
-    table = machine_windows(machine)
-    model = fit_model(table, np.ones(len(table), bool), machine.name, method, settings)
-    learner = METHODS[method].load()(model.settings, seed=settings["seeds"][0])
-    learner.fit(onset_training(machine, model.classes, learner, model.rate_hz))
-    return replace(
-        model, arrays=model.arrays | {ONSETS + name: array for name, array in learner.arrays_.items()}
-    )
+    channel = _common_channel(machines)
+    tables = [machine_windows(machine) for machine in machines]
+    # The features are computed once for all, so they must be in one band.
+    rate_hz = min(map(common_rate_hz, tables))
+    tables = [table.assign(rate_hz=rate_hz) for table in tables]
+    method = _untrained(name, settings)
+    models = []
+    for machine, table in zip(machines, tables, strict=True):
+        neighbours = _neighbours(table, tables, method) if method.alters_audio else []
+        model = fit_model(table, np.ones(len(table), bool), machine.name, name, settings, neighbours)
+        for_onsets = _untrained(name, settings)
+        for_onsets.fit(onset_training(machine, model.classes, for_onsets, rate_hz))
+        arrays = model.arrays | {ONSETS + key: array for key, array in for_onsets.arrays_.items()}
+        trained_on = sorted({source_id(take.audio.path) for take in machine.takes if take.intervals})
+        models.append(replace(model, arrays=arrays, channel=channel, trained_on=trained_on))
+    return SiteModel(models)
+
+
+def _common_channel(machines: Sequence[Machine]) -> int | None:
+    """The channel to predict on, or None for the average."""
+    used = set()
+    for machine in machines:
+        named = {take.recording.channel for take in machine.takes} - {None}
+        used.add(named.pop() if len(named) == 1 else None)
+    if len(used) > 1:
+        raise InputError(
+            "the sheet's machines use different channels, and a site model listens to one; "
+            "train a model for each with --machine"
+        )
+    return used.pop()
+
+
+def _neighbours(own: pd.DataFrame, tables: Sequence[pd.DataFrame], method: Method) -> list[Samples]:
+    """Pieces of the other machines' audio. A recording that this machine is in too is no use for that."""
+    pieces = []
+    for table in tables:
+        wanted = ((table["label"] != "") & ~table["audio"].isin(own["audio"])).to_numpy()
+        if wanted.any():
+            pieces += [
+                piece.audio for piece in audio_pieces(table, wanted, method, limit_s=NEIGHBOUR_LIMIT_S)
+            ]
+    return pieces
+
+
+def _untrained(name: str, settings: Mapping[str, Any]) -> Method:
+    own = pick(settings, "window_s", *METHODS[name].sections)
+    if network := own.get("embedding", {}).get("model"):  # The model must find it from any folder.
+        own["embedding"] = own["embedding"] | {"model": str(Path(network).resolve())}
+    return METHODS[name].load()(own, seed=settings["seeds"][0])
 
 
 def fit_model(
-    table: pd.DataFrame, usable: np.ndarray, machine: str, name: str, settings: Mapping[str, Any]
+    table: pd.DataFrame,
+    usable: np.ndarray,
+    machine: str,
+    name: str,
+    settings: Mapping[str, Any],
+    neighbours: Sequence[Samples] = (),
 ) -> Model:
     """Train on the labelled windows of a table that a mask allows."""
-    own_settings = pick(settings, "window_s", *METHODS[name].sections)
-    method = METHODS[name].load()(own_settings, seed=settings["seeds"][0])
+    method = _untrained(name, settings)
+    trained = usable & (table["label"] != "").to_numpy()
     folds = time_folds(table, usable, settings["folds"])
-    corpus = audio_corpus(table, method).cached(folds >= 0)
-    held_out, validation, calibration = cross_validate(method, corpus, folds), [], UNCHANGED
-    if len(held_out):
-        validation = recalls(held_out).round(4).to_dict("records")
-        named = held_out[(held_out["label"] != "") & (held_out["predicted"] != UNKNOWN)]
-        right = (named["label"] == named["predicted"]).to_numpy()
-        calibration = fit_calibration(named["confidence"].to_numpy(float), right)
-    classes, training = corpus.training(usable & (table["label"] != "").to_numpy())
-    arrays, rate_hz = method.fit(training).arrays_, int(table["rate_hz"].min())
-    return Model(name, machine, classes, own_settings, rate_hz, list(calibration), validation, arrays)
+    corpus = training_corpus(table, method, trained, wanted=folds >= 0, neighbours=neighbours)
+    held_out = cross_validate(method, corpus, folds)
+    classes, training = corpus.training(trained)
+    n_takes = table[trained].groupby("label")["take"].nunique()
+    return Model(
+        method=name,
+        machine=machine,
+        classes=classes,
+        settings=dict(method.settings),
+        rate_hz=training.rate_hz,
+        calibration=list(_calibration(held_out) if len(held_out) else UNCHANGED),
+        validation=recalls(held_out).round(4).to_dict("records") if len(held_out) else [],
+        arrays=method.fit(training).arrays_,
+        one_take=[activity for activity in classes if n_takes[activity] == 1],
+    )
+
+
+def _calibration(held_out: pd.DataFrame) -> tuple[float, float]:
+    named = held_out[(held_out["label"] != "") & (held_out["predicted"] != UNKNOWN)]
+    return fit_calibration(
+        named["confidence"].to_numpy(float),
+        (named["label"] == named["predicted"]).to_numpy(),
+        seconds=(named["end"] - named["start"]).to_numpy(),
+    )

@@ -1,5 +1,6 @@
 """The files that `sitesound crossval` writes."""
 
+from functools import partial
 from pathlib import Path
 
 import pandas as pd
@@ -9,17 +10,25 @@ from sitesound.figures.accuracy import confusion_matrices
 from sitesound.figures.style import save
 from sitesound.files import write_csv
 from sitesound.tables.csv_io import write_frame
+from sitesound.tables.owned import write_owned
 
 CLIP_FILES = ("predictions.csv", "classes.csv", "confusion.csv", "confusion.png", "confusion.pdf")
 
 
-def write_clip_results(folder: Path, method: str, predictions: pd.DataFrame) -> None:
-    listed, by_class, matrix, *pictures = (folder / name for name in CLIP_FILES)
-    counts, classes = confusion(predictions).astype(int), recalls(predictions)
-    right, claimed = classes["accuracy"] * classes["n_windows"], counts.sum()[classes["activity"]].to_numpy()
+def write_clip_results(folder: Path, method: str, predictions: pd.DataFrame) -> list[Path]:
+    counts = confusion(predictions).astype(int)
+    classes = recalls(predictions)
+    right = classes["accuracy"] * classes["n_windows"]
+    claimed = counts.sum()[classes["activity"]].to_numpy()
     classes = classes.assign(precision=right / claimed, f1=2 * right / (claimed + classes["n_windows"]))
     accuracy = f"{right.sum() / len(predictions):.1%} of {len(predictions)} clips"
-    save(confusion_matrices(f"Cross-validated accuracy: {accuracy}", {method: counts}), pictures)
-    write_csv(matrix, ["true \\ predicted", *counts.columns], counts.itertuples())
-    write_frame(by_class, classes.rename(columns={"n_windows": "n_clips"}), decimals=4)
-    write_frame(listed, predictions[["audio", "label", "predicted", "fold", "confidence"]], decimals=3)
+    figure = confusion_matrices(f"Cross-validated accuracy: {accuracy}", {method: counts})
+    listed = predictions[["audio", "label", "predicted", "fold", "confidence"]]
+    writers = (
+        partial(write_frame, frame=listed, decimals=3),
+        partial(write_frame, frame=classes.rename(columns={"n_windows": "n_clips"}), decimals=4),
+        partial(write_csv, header=["true \\ predicted", *counts.columns], rows=counts.itertuples()),
+        lambda path: save(figure, [path]),
+        lambda path: save(figure, [path]),
+    )
+    return write_owned(folder, set(predictions["source"]), dict(zip(CLIP_FILES, writers, strict=True)))

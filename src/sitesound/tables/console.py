@@ -16,3 +16,22 @@ def accuracy_lines(rows: Sequence[Mapping[str, Any]], unit: str, untested: Seque
     if not untested:
         lines.append(f"  {'mean':{width}}  {sum(row['accuracy'] for row in rows) / len(rows):6.1%}")
     return "\n".join(lines)
+
+
+def validation_lines(
+    rows: Sequence[Mapping[str, Any]], untested: Sequence[str], one_take: Sequence[str]
+) -> str:
+    """A model's cross-validation, and what it is worth."""
+    if not one_take:
+        worth = "Each take was tested on a model of the other takes."
+    else:
+        which = (
+            "These figures"
+            if len(one_take) == len(rows) + len(untested)
+            else f"Those of {', '.join(one_take)}"
+        )
+        worth = (
+            f"{which} come from one take, so they say little about another day, when accuracy is often far "
+            "lower.\n  Label a second take to find out."
+        )
+    return f"{accuracy_lines(rows, 'windows', untested)}\n  {worth}"

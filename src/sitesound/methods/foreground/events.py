@@ -1,20 +1,46 @@
 """Evidence from single patches, learned as a multiple-instance problem.
 
-A weak label says only that some of its patches hold the activity. The salient ones train their activity's
-class, and the rest train one background class that all activities share.
+A weak label says only that some of its patches hold the activity. Where the background is shared, the
+salient patches train their activity's class, and the rest one background class. Made-up sound trains a
+foreign class.
 """
 
-from collections.abc import Mapping
+from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
 from sitesound.methods.base import Arrays
-from sitesound.methods.foreground.features import GROUPS, SPECTRAL, TEXTURE
+from sitesound.methods.foreground.features import GROUPS
 from sitesound.methods.foreground.network import fit_network, probabilities
 
-SALIENT_RANKS = (0.55, 0.75)  # Between these, a patch's target goes from background to activity.
-DOUBT = 0.05  # No single patch rules an activity out.
-STEPS_PER_ROOT_PATCH, STEP_RANGE = 4.5, (150, 900)
+SALIENT_RANKS = (0.45, 0.7)  # Between these, a patch's target goes from background to activity.
+# Whatever its rank, a patch is not salient until it rises by these shares of the salience's whole range.
+LEAST_RISE = (0.05, 0.15)
+# Time without events speaks for the activities that have fewest, such as idling. This much, times their
+# share of the patches, comes off each activity's log-likelihood.
+SILENCE_COST = 0.5
+DOUBT = 0.02  # No single patch rules an activity out.
+FOREIGN_SHARE = 0.2  # Of the examples that the network is shown.
+STEPS_PER_ROOT_PATCH = 13
+STEP_RANGE = (200, 1200)
+
+
+class Examples(NamedTuple):
+    patches: np.ndarray  # (patches, features)
+    activity: np.ndarray  # (patches,)
+    copies: np.ndarray  # (copies, features): the same moments, altered.
+    origin: np.ndarray  # (copies,): the row of `patches` that each was made from.
+    foreign: np.ndarray  # (foreign patches, features)
+
+
+class Heard(NamedTuple):
+    """A row a patch."""
+
+    scores: np.ndarray  # Each activity's log-likelihood.
+    events: np.ndarray  # From 0 to 1: how clearly each activity's own sound is heard.
+    sounds: np.ndarray  # From 0 to 1, in one column: how far anything stands out.
+    foreign: np.ndarray  # In one column: the chance that the sound is not this machine's.
 
 
 def _ranks(values: np.ndarray) -> np.ndarray:
@@ -27,34 +53,58 @@ def _salience(patches: np.ndarray) -> np.ndarray:
 
 def _salient(patches: np.ndarray, activity: np.ndarray) -> np.ndarray:
     """From 0 to 1. Ranks within an activity alone would find events even in one that has none."""
-    salience, within = _salience(patches), np.zeros(len(patches))
+    salience = _salience(patches)
+    within = np.zeros(len(patches))
     for members in (activity == value for value in np.unique(activity)):
         within[members] = _ranks(salience[members])
-    return np.interp((within + _ranks(salience)) / 2, SALIENT_RANKS, (0, 1))
+    low, high = np.percentile(salience, [20, 95])
+    rise = (salience - low) / (high - low + 1e-6)
+    rank = (within + _ranks(salience)) / 2
+    return np.interp(rank, SALIENT_RANKS, (0, 1)) * np.interp(rise, LEAST_RISE, (0, 1))
 
 
-def fit_events(patches: np.ndarray, activity: np.ndarray, settings: Mapping[str, bool], seed: int) -> Arrays:
-    """`activity` has an entry a patch."""
-    names = SPECTRAL + TEXTURE if settings["texture"] else SPECTRAL
-    group = np.repeat(range(len(names)), [GROUPS[name].stop - GROUPS[name].start for name in names])
-    counts = np.bincount(activity)
-    salient = _salient(patches, activity) if settings["background_class"] else np.ones(len(patches))
-    targets = np.column_stack([np.eye(len(counts))[activity] * salient[:, None], 1 - salient])
-    return {"salient_range": np.quantile(_salience(patches), SALIENT_RANKS)} | fit_network(
-        patches[:, : len(group)],
-        targets.astype(np.float32),
-        chances=1 / (len(counts) * counts[activity]),
-        group=group,
+def fit_events(examples: Examples, shared: np.ndarray, groups: Sequence[str], seed: int) -> Arrays:
+    """`shared` says how far each activity's quiet patches are background."""
+    patches, activity, copies, origin, foreign = examples
+    n_activities = len(shared)
+    salient = _salient(patches, activity)
+    own = 1 - shared[activity] * (1 - salient)
+    targets = np.column_stack([np.eye(n_activities)[activity] * own[:, None], 1 - own, 0 * own])
+    source = np.append(np.arange(len(patches)), origin)
+    chances = 1 / np.bincount(activity[source])[activity[source]]
+    foreign_chances = np.full(len(foreign), chances.sum() * FOREIGN_SHARE / (1 - FOREIGN_SHARE)) / len(
+        foreign
+    )
+    chances = np.append(chances, foreign_chances)
+    foreign_targets = np.eye(n_activities + 2)[np.full(len(foreign), -1)]
+    spans = [np.arange(GROUPS[name].start, GROUPS[name].stop) for name in groups]
+    columns = np.concatenate(spans)
+    network = fit_network(
+        np.concatenate([rows[:, columns] for rows in (patches, copies, foreign)]),
+        np.concatenate([targets[source], foreign_targets], dtype=np.float32),
+        chances=chances / chances.sum(),
+        group=np.repeat(range(len(spans)), list(map(len, spans))),
         steps=int(np.clip(STEPS_PER_ROOT_PATCH * np.sqrt(len(patches)), *STEP_RANGE)),
         seed=seed,
     )
+    # Rows of zeros for the other columns spare picking columns out of every patch.
+    weights = np.zeros((columns.max() + 1, len(network["hidden_bias"])), np.float32)
+    weights[columns] = network["hidden_weights"]
+    return network | {
+        "hidden_weights": weights,
+        "salient_range": np.quantile(_salience(patches), SALIENT_RANKS),
+        "score_offsets": -SILENCE_COST * shared * np.bincount(activity, salient) / np.bincount(activity),
+        "doubt": np.array(DOUBT, np.float32),
+    }
 
 
-def judge_patches(arrays: Arrays, patches: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """With a row a patch: log-likelihoods, and how clearly each activity's event and any sound are heard."""
+def judge_patches(arrays: Arrays, patches: np.ndarray) -> Heard:
     chances = probabilities(arrays, patches[:, : len(arrays["hidden_weights"])])
-    events, background = chances[:, :-1], chances[:, -1:]
-    heard = np.column_stack(
-        [np.square(events), np.interp(_salience(patches), arrays["salient_range"], (0, 1))]
+    events = chances[:, :-2]
+    background_each = (chances[:, -2:-1] + chances[:, -1:]) / events.shape[1]
+    return Heard(
+        scores=np.log(events + background_each + arrays["doubt"]) + arrays["score_offsets"],
+        events=np.square(events),  # The square passes over what is only half recognised.
+        sounds=np.interp(_salience(patches), arrays["salient_range"], (0, 1))[:, None],
+        foreign=chances[:, -1:],
     )
-    return np.log(events + background / events.shape[1] + DOUBT), heard

@@ -1,89 +1,133 @@
-"""Join the evidence of events and of whole windows, smooth it, and withhold labels where there is none."""
+"""Join the evidence of single patches and of summaries."""
 
-from collections.abc import Iterable, Iterator
-from itertools import islice
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Self
 
 import numpy as np
 
 from sitesound.dsp.framing import FrameStream
-from sitesound.methods.base import NO_ACTIVITY, Method, Prediction, Training
-from sitesound.methods.foreground import features
+from sitesound.methods.base import Arrays, Training
+from sitesound.methods.decoding import softmax
+from sitesound.methods.durations import Chain, activity_chain, fit_durations, shortest_activity_s
+from sitesound.methods.foreground import features, summaries
+from sitesound.methods.foreground.bursts import activity_kinds
+from sitesound.methods.foreground.copies import altered_patches
 from sitesound.methods.foreground.events import fit_events, judge_patches
-from sitesound.methods.foreground.network import softmax
-from sitesound.methods.foreground.presence import LONGEST_COUNTED_S, absence, fit_presence
-from sitesound.methods.foreground.spectra import FULL_BAND_RATE_HZ
-from sitesound.methods.foreground.summary import fit_summary, judge_windows, summarise
-from sitesound.methods.smoothing import fit_durations, smooth
-from sitesound.sound import Sound
+from sitesound.methods.foreground.examples import patch_examples, summary_examples
+from sitesound.methods.foreground.likeness import fit_likeness, judge_likeness
+from sitesound.methods.foreground.presence import (
+    event_presence,
+    fit_event_rates,
+    presence,
+    steady_presence,
+)
+from sitesound.methods.foreground.ridge import fit_ridge, judge_summaries
+from sitesound.methods.foreground.spectra import FULL_BAND_RATE_HZ, HOP_S, STEP_FRAMES
+from sitesound.methods.temporal import Evidence, TemporalMethod
+from sitesound.sound import Samples, Sound
 
-# Neighbouring patches and windows repeat one another, so their evidence counts for less than its sum.
-EVENT_WEIGHT_PER_S, SUMMARY_WEIGHT_PER_S = 2.6, 0.3
-WINDOWS_PER_BATCH = 64
+# Neighbouring patches and summaries repeat one another, so their evidence counts for less than its sum.
+# Each pair is for long steady sounds, and for bursts or brief activities, which a summary blurs.
+EVENT_WEIGHT_PER_S = (1.5, 4.5)
+SUMMARY_WEIGHT_PER_S = (1.5, 0.1)
+BRIEF_S = (3, 9)  # One and three times a summary's span.
+LONGEST_COUNTED_S = 3  # A longer window is no surer, since it may be mostly pause.
+SUMMARY_EVERY_S = 1.0
 SILENT_LEVEL = np.log(3e-11)  # A little over the dither of 16-bit audio.
 
 
-def _batches(windows: Iterable[np.ndarray]) -> Iterator[tuple[np.ndarray, np.ndarray]]:
-    """The patches of several windows, and the index of each window's first."""
-    windows = iter(windows)
-    while batch := list(islice(windows, WINDOWS_PER_BATCH)):
-        yield np.concatenate(batch), np.cumsum([0, *map(len, batch[:-1])])
-
-
-def _means(values: np.ndarray, starts: np.ndarray) -> np.ndarray:
-    return np.add.reduceat(values, starts) / np.diff(starts, append=len(values))[:, None].astype(np.float32)
-
-
-class Foreground(Method):
+class Foreground(TemporalMethod[summaries.Batch]):
     def full_band_rate_hz(self) -> int:
         return FULL_BAND_RATE_HZ
 
     def frames(self, sound: Sound) -> FrameStream:
         return features.patches(sound)
 
+    @property
+    def alters_audio(self) -> bool:
+        return self.settings["foreground"]["altered_copies"]
+
+    def altered_frames(
+        self, piece: Samples, neighbours: Sequence[Samples], rng: np.random.Generator
+    ) -> list[FrameStream]:
+        return altered_patches(piece, neighbours, rng)
+
     def fit(self, training: Training) -> Self:
-        parts, windows = self.settings["foreground"], list(training.windows)
-        activity = np.repeat(training.activity, list(map(len, windows)))
-        self.arrays_ = fit_events(np.concatenate(windows), activity, parts, self.seed)
-        summaries = (summarise(*batch, parts) for batch in _batches(windows))
-        groups = [np.concatenate(group) for group in zip(*summaries, strict=True)]
-        self.arrays_ |= fit_summary(groups, training.activity, training.recording)
-        self.arrays_ |= fit_durations(training, self.settings["window_s"])
-        _, heard, spectra = self._listen(windows)
-        swing = np.array([np.ptp(patches[:, features.GROUPS["salience"].start]) for patches in windows])
-        self.arrays_ |= fit_presence(training, swing, heard, spectra)
+        parts = self.settings["foreground"]
+        window_s = self.settings["window_s"]
+        windows = list(training.windows)
+        examples = patch_examples(windows, training)
+        kinds = activity_kinds(examples.patches, examples.activity)
+        groups = features.SPECTRAL + (features.TEXTURE + features.FAST_TEXTURE) * parts["texture"]
+        self.arrays_ = fit_events(examples, kinds.shared * parts["background_class"], groups, self.seed)
+        self.arrays_ |= fit_event_rates(self.arrays_, examples, kinds.intermittent)
+        self.arrays_ |= self._fit_summaries(windows, training)
+        self.arrays_ |= fit_durations(training, window_s)
+        brevity = np.interp(shortest_activity_s(training, window_s), BRIEF_S, (1, 0))
+        haste = max(kinds.shared.mean(), brevity)
+        self.arrays_ |= evidence_weights(
+            window_s,
+            parts["events"] * np.interp(haste, (0, 1), EVENT_WEIGHT_PER_S),
+            parts["summary"] * np.interp(haste, (0, 1), SUMMARY_WEIGHT_PER_S),
+        )
         return self
 
-    def _listen(self, windows: Iterable[np.ndarray]) -> list[np.ndarray]:
-        """With a row a window: log-likelihoods, how clearly events are heard, and the background spectrum."""
-        parts, rows = self.settings["foreground"], []
-        counted_s = min(window_s := self.settings["window_s"], LONGEST_COUNTED_S)
-        event_weight = parts["events"] * EVENT_WEIGHT_PER_S * counted_s
-        # The longer a window, as with a whole clip, the more its summary has to go on.
-        summary_weight = parts["summary"] * SUMMARY_WEIGHT_PER_S * counted_s * max(1, window_s)
-        for patches, starts in _batches(windows):
-            events, heard = judge_patches(self.arrays_, patches)
-            summary = judge_windows(self.arrays_, summarise(patches, starts, parts))
-            evidence = event_weight * _means(events, starts) + summary_weight * summary
-            loudest = np.maximum.reduceat(patches[:, features.GROUPS["level"]].max(axis=1), starts)
-            evidence[loudest < SILENT_LEVEL] = 0
-            spectra = _means(patches[:, features.GROUPS["background"]], starts)
-            rows.append((evidence, _means(heard, starts), spectra))
-        return [np.concatenate(column) for column in zip(*rows, strict=True)]
+    def _fit_summaries(self, windows: list[np.ndarray], training: Training) -> Arrays:
+        window_s = self.settings["window_s"]
+        stride = max(1, round(SUMMARY_EVERY_S / window_s))
+        reach = int(window_s < 2 * SUMMARY_EVERY_S)
+        rows, window = summary_examples(windows, training, stride=stride, reach=reach)
+        activity = training.activity[window]
+        take = training.takes[window]
+        names = summaries.COLUMNS if self.settings["foreground"]["texture"] else summaries.WITHOUT_TEXTURE
+        weights = summaries.group_weights(names)
+        span_steps = span_in_steps(window_s * stride * (1 + 2 * reach))
+        return {
+            "summary_stride": np.array(stride),
+            "summary_reach": np.array(reach),
+            **fit_ridge(rows, activity, take, weights),
+            **fit_likeness(
+                rows, activity, take, weights=weights, rate_hz=training.rate_hz, span_steps=span_steps
+            ),
+        }
 
-    def predict(self, windows: Iterable[np.ndarray]) -> Prediction:
-        parts, (evidence, heard, spectra) = self.settings["foreground"], self._listen(windows)
-        durations = self.arrays_ | ({} if parts["durations"] else {"segment_phases": np.array(1)})
-        chances = smooth(evidence, durations) if parts["smoothing"] else softmax(evidence)
-        activity, confidence = chances.argmax(axis=1), chances.max(axis=1)
-        if not parts["unknown"]:
-            return Prediction(activity, confidence)
-        absent = absence(self.arrays_, spectra, heard, activity, self.settings["window_s"])
-        return Prediction(
-            np.where(absent > 0.5, NO_ACTIVITY, activity),
-            np.where(absent > 0.5, absent, confidence * (1 - absent)),
+    def batches(self, windows: Iterable[np.ndarray], *, apart: bool = False) -> Iterator[summaries.Batch]:
+        if apart:
+            return summaries.batches(windows, stride=1, reach=0)
+        stride = int(self.arrays_["summary_stride"])
+        return summaries.batches(windows, stride=stride, reach=int(self.arrays_["summary_reach"]))
+
+    def judge(self, batch: summaries.Batch) -> Evidence:
+        arrays = self.arrays_
+        patch_scores, events, sounds, foreign = map(batch.window_means, judge_patches(arrays, batch.patches))
+        summary_scores = judge_summaries(arrays, batch.summaries)[batch.summary_of]
+        scores = arrays["event_weight"] * patch_scores + arrays["summary_weight"] * summary_scores
+        loudest = np.maximum.reduceat(batch.patches[:, features.GROUPS["level"]].max(axis=1), batch.starts)
+        scores[loudest < SILENT_LEVEL] = 0
+        plainness, novelty = (values[batch.summary_of] for values in judge_likeness(arrays, batch.summaries))
+        heard = presence(
+            arrays["intermittent"],
+            event_presence(arrays, events, sounds),
+            steady_presence(foreign[:, 0], plainness, novelty),
         )
+        counted_s = min(self.settings["window_s"], LONGEST_COUNTED_S) * self.settings["foreground"]["unknown"]
+        return Evidence(scores, counted_s * heard, softmax(summary_scores), novelty, foreign[:, 0])
 
-    def predict_apart(self, windows: Iterable[np.ndarray]) -> Prediction:
-        chances = softmax(self._listen(windows)[0])
-        return Prediction(chances.argmax(axis=1), chances.max(axis=1))
+    def chain(self) -> Chain | None:
+        parts = self.settings["foreground"]
+        if not parts["smoothing"]:
+            return None
+        return super().chain() if parts["durations"] else activity_chain(self.arrays_["segment_windows"], 1)
+
+
+def span_in_steps(seconds: float) -> int:
+    return max(1, round(seconds / (HOP_S * STEP_FRAMES)))
+
+
+def evidence_weights(window_s: float, events_per_s: float, summary_per_s: float) -> Arrays:
+    counted_s = min(window_s, LONGEST_COUNTED_S)
+    return {
+        "event_weight": np.array(events_per_s * counted_s),
+        # The longer a window, as with a whole clip, the more its summary has to go on.
+        "summary_weight": np.array(summary_per_s * counted_s * max(1, window_s)),
+    }

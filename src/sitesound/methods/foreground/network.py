@@ -7,16 +7,16 @@ network takes neither noise nor soft targets.
 import numpy as np
 
 from sitesound.methods.base import Arrays
+from sitesound.methods.decoding import softmax
 
-HIDDEN, BATCH = 192, 128
-LEARNING_RATE, WEIGHT_DECAY, WARM_UP_STEPS = 3e-3, 0.1, 20
-NOISE, CROSSTALK, GROUP_DROPOUT = 1.0, 0.3, 0.25
+HIDDEN = 128
+BATCH = 128
+LEARNING_RATE = 3e-3
+WEIGHT_DECAY = 0.1
+WARM_UP_STEPS = 20
+NOISE = 1.0  # In standard deviations of each input.
+GROUP_DROPOUT = 0.25
 f32 = np.float32
-
-
-def softmax(scores: np.ndarray) -> np.ndarray:
-    weights = np.exp(np.maximum(scores - scores.max(axis=1, keepdims=True), -60))
-    return weights / weights.sum(axis=1, keepdims=True)
 
 
 def _hidden(network: Arrays, inputs: np.ndarray) -> np.ndarray:
@@ -28,38 +28,52 @@ def _output(network: Arrays, hidden: np.ndarray) -> np.ndarray:
 
 
 def probabilities(network: Arrays, inputs: np.ndarray) -> np.ndarray:
+    """From (rows, inputs) to (rows, classes)."""
     return _output(network, _hidden(network, inputs))
+
+
+def gradients(network: Arrays, inputs: np.ndarray, targets: np.ndarray) -> Arrays:
+    """Of the mean cross-entropy, for each of the network's arrays."""
+    hidden = _hidden(network, inputs)
+    error = (_output(network, hidden) - targets) / len(inputs)
+    blame = (error @ network["output_weights"].T) * (hidden > 0)
+    return {
+        "hidden_weights": inputs.T @ blame,
+        "hidden_bias": blame.sum(axis=0),
+        "output_weights": hidden.T @ error,
+        "output_bias": error.sum(axis=0),
+    }
 
 
 def fit_network(
     inputs: np.ndarray, targets: np.ndarray, *, chances: np.ndarray, group: np.ndarray, steps: int, seed: int
 ) -> Arrays:
     """Rows are drawn by their `chances`. Columns of one `group` are dropped together."""
-    rng, width = np.random.default_rng(seed), inputs.shape[1]
-    mean, spread = inputs.mean(axis=0), inputs.std(axis=0) + f32(1e-2)
-    inputs = (inputs - mean) / spread
+    rng = np.random.default_rng(seed)
+    width = inputs.shape[1]
+    typical = inputs[rng.choice(len(inputs), 16 * BATCH, p=chances)]
+    mean = typical.mean(axis=0)
+    spread = typical.std(axis=0) + f32(1e-2)
     network = {
         "hidden_weights": rng.standard_normal((width, HIDDEN), f32) / f32(np.sqrt(width)),
         "hidden_bias": np.zeros(HIDDEN, f32),
         "output_weights": np.zeros((HIDDEN, targets.shape[1]), f32),
         "output_bias": np.zeros(targets.shape[1], f32),
     }
-    moments = [(np.zeros_like(values), np.zeros_like(values)) for values in network.values()]
+    drifts = {name: np.zeros_like(values) for name, values in network.items()}
+    powers = {name: np.zeros_like(values) for name, values in network.items()}
     # Drawing new noise would cost more than the step itself, so each takes a slice of one pool.
     noise = f32(NOISE) * rng.standard_normal(8 * BATCH * width, f32)
-    for step, (rows, others) in enumerate(rng.choice(len(inputs), (steps, 2, BATCH), p=chances), 1):
-        kept = (rng.random((BATCH, group.max() + 1)) > GROUP_DROPOUT) / f32(1 - GROUP_DROPOUT)
-        batch = inputs[rows] * kept[:, group] + f32(CROSSTALK) * inputs[others]
+    for step, rows in enumerate(rng.choice(len(inputs), (steps, BATCH), p=chances), 1):
+        kept = (rng.random((BATCH, group.max() + 1), f32) > GROUP_DROPOUT) / f32(1 - GROUP_DROPOUT)
+        batch = (inputs[rows] - mean) / spread * kept[:, group]
         batch += noise[rng.integers(len(noise) - batch.size) :][: batch.size].reshape(batch.shape)
-        hidden = _hidden(network, batch)
-        error = (_output(network, hidden) - targets[rows]) / BATCH
-        blame = (error @ network["output_weights"].T) * (hidden > 0)
-        gradients = (batch.T @ blame, blame.sum(axis=0), hidden.T @ error, error.sum(axis=0))
         rate = LEARNING_RATE * min(step / WARM_UP_STEPS, 1, 2.01 - 2 * step / steps)
-        for values, gradient, (drift, power) in zip(network.values(), gradients, moments, strict=True):
-            drift += 0.1 * (gradient - drift)
-            power += 0.01 * (np.square(gradient) - power)
-            values -= rate * (drift / (np.sqrt(power) + 1e-8) + WEIGHT_DECAY * values)
+        for name, gradient in gradients(network, batch, targets[rows]).items():
+            drifts[name] += 0.1 * (gradient - drifts[name])
+            powers[name] += 0.01 * (np.square(gradient) - powers[name])
+            direction = drifts[name] / (np.sqrt(powers[name]) + 1e-8)
+            network[name] -= rate * (direction + WEIGHT_DECAY * network[name])
     network["hidden_weights"] /= spread[:, None]
     network["hidden_bias"] -= mean @ network["hidden_weights"]
     return network

@@ -1,0 +1,1 @@
+"""A classifier on a pretrained network's embeddings. docs/embedding.md explains its use."""

@@ -1,0 +1,43 @@
+"""What the network and the ridge regression learn from, out of labelled windows."""
+
+import numpy as np
+
+from sitesound.methods.base import Training
+from sitesound.methods.foreground.copies import foreign_scenes
+from sitesound.methods.foreground.events import Examples
+from sitesound.methods.foreground.summaries import batches
+
+
+def patch_examples(windows: list[np.ndarray], training: Training) -> Examples:
+    patches = np.concatenate(windows)
+    lengths = list(map(len, windows))
+    firsts = np.cumsum([0, *lengths])
+    copies = [patches[:0]]
+    origins = [firsts[:0]]
+    for window, own_copies in enumerate(training.copies):
+        for copy in own_copies:
+            copies.append(copy)
+            # A slower or faster copy has more or fewer patches than its window.
+            origins.append(firsts[window] + np.arange(len(copy)) * lengths[window] // len(copy))
+    scenes = foreign_scenes(training.rate_hz)
+    return Examples(
+        patches,
+        np.repeat(training.activity, lengths),
+        np.concatenate(copies),
+        np.concatenate(origins),
+        np.concatenate([*scenes.busy, *scenes.plain[::2]]),
+    )
+
+
+def summary_examples(
+    windows: list[np.ndarray], training: Training, *, stride: int, reach: int
+) -> tuple[np.ndarray, np.ndarray]:
+    """Summaries and the middle window of each. As in prediction, they run across changes of activity."""
+    changes = np.diff(training.recording) != 0
+    rows = []
+    middles = []
+    for stretch in np.split(np.arange(len(windows)), np.flatnonzero(changes) + 1):
+        own = (windows[index] for index in stretch)
+        rows += [batch.summaries for batch in batches(own, stride=stride, reach=reach)]
+        middles.append(np.minimum(stretch[::stride] + stride // 2, stretch[-1]))
+    return np.concatenate(rows), np.concatenate(middles)

@@ -1,0 +1,1 @@
+"""A stored model's timelines against labels, by time: `sitesound evaluate`."""
