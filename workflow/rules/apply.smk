@@ -47,7 +47,9 @@ rule join_summaries:
     params:
         model=lambda wildcards: APPLY_ENTRIES[wildcards.model]["model"],
         settings=settings(*SITE_KEYS),
-        notes=lambda wildcards: json.dumps({"passed_over": [*APPLICATIONS[wildcards.model].values()][0].notes}),
+        notes=lambda wildcards: json.dumps(
+            {"passed_over": [*APPLICATIONS[wildcards.model].values()][0].notes}
+        ),
         folder=subpath(output.summary, parent=True),
         code=code("site_report"),
     shell:
