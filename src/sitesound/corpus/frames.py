@@ -62,6 +62,7 @@ class Corpus:
         self.table = table
         self.frames_of = frames_of
         self.copies = Store()  # The frames of each training window's altered copies.
+        self.has_neighbours = False
         self._frames: Store | None = None
 
     def cached(self, wanted: np.ndarray | None = None) -> Self:
@@ -91,6 +92,7 @@ class Corpus:
             take=rows["take"].to_numpy(),
             rate_hz=common_rate_hz(self.table),
             copies=copies,
+            has_neighbours=self.has_neighbours,
         )
 
     def _computed(self, wanted: np.ndarray) -> Iterator[np.ndarray]:
@@ -122,6 +124,7 @@ def training_corpus(
     corpus = audio_corpus(table, method).cached(wanted)
     if not method.alters_audio:
         return corpus
+    corpus.has_neighbours = bool(neighbours)
     rng = np.random.default_rng(method.seed)
     for piece in audio_pieces(table, trained, method, limit_s=ALTERED_LIMIT_S):
         positions = piece.rows.index - piece.rows.index[0]

@@ -11,6 +11,7 @@ EQUALISER_DB = 8
 ECHO_S = (0.2, 0.8)  # To fall by 60 dB.
 ECHO_GAIN = (0.1, 0.8)
 NOISE_SLOPE_DB = (0, 8)  # For each octave.
+GUST_S = (0.5, 2.5)
 LOWEST_HZ = 40
 OCTAVES = 9
 
@@ -65,3 +66,13 @@ def coloured_noise(n_samples: int, rate: int, rng: np.random.Generator) -> np.nd
     gains_db = bumps_db - rng.uniform(*NOISE_SLOPE_DB) * np.arange(OCTAVES)
     noise = filtered(rng.standard_normal(max(2, n_samples), np.float32), rate, gains_db)
     return noise[:n_samples] / rms(noise)
+
+
+def gusty_noise(n_samples: int, rate: int, rng: np.random.Generator, *, swing_db: float) -> np.ndarray:
+    """Noise that swells and fades, as wind, waves and traffic do. Its level has this standard deviation."""
+    n_knots = 2 + int(n_samples / rate / rng.uniform(*GUST_S))
+    gains = 10 ** (rng.normal(0, swing_db, n_knots) / 20)
+    envelope = np.interp(
+        np.linspace(0, n_knots - 1, n_samples), range(n_knots), gains / np.sqrt(np.mean(gains**2))
+    )
+    return coloured_noise(n_samples, rate, rng) * envelope.astype(np.float32)

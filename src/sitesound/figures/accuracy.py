@@ -8,7 +8,6 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from sitesound.figures.style import COLUMN_IN, PAGE_IN, method_style, new_figure
-from sitesound.methods import METHODS
 
 
 def _slant(names: Iterable[str]) -> dict[str, Any]:
@@ -63,13 +62,13 @@ def sweep_chart(title: str, sweep: pd.DataFrame, axis_labels: Mapping[str, str])
 
 
 def confusion_matrices(title: str, matrices: Mapping[str, pd.DataFrame]) -> Figure:
-    """A panel a method, with each true class's row in percent."""
+    """A panel for each titled matrix, with each true class's row in percent."""
     n_classes = max(len(matrix.columns) for matrix in matrices.values())
     n_columns = min(len(matrices), 3 if n_classes <= 4 else 2)
     n_rows, side_in = -(-len(matrices) // n_columns), min(12, 1.5 + 0.33 * n_classes)
     figure = new_figure(title, max(3.5, n_columns * (side_in + 0.3)), 0.5 + n_rows * side_in)
     panels = figure.subplots(n_rows, n_columns, squeeze=False).ravel()
-    for axes, (method, counts) in zip(panels, matrices.items(), strict=False):
+    for axes, (heading, counts) in zip(panels, matrices.items(), strict=False):
         percent = 100 * counts.div(counts.sum(axis=1), axis=0).to_numpy()
         axes.imshow(percent, cmap="Greys", vmin=0, vmax=100, origin="upper")
         for (row, column), value in np.ndenumerate(percent):
@@ -79,19 +78,19 @@ def confusion_matrices(title: str, matrices: Mapping[str, pd.DataFrame]) -> Figu
                 )
         axes.set_xticks(range(len(counts.columns)), counts.columns, **_slant(counts.columns))
         axes.set_yticks(range(len(counts)), counts.index)
-        axes.set(title=METHODS[method].title, xlabel="Predicted (% of the row)", ylabel="True")
+        axes.set(title=heading, xlabel="Predicted (% of the row)", ylabel="True")
     for axes in panels[len(matrices) :]:
         axes.set_axis_off()
     return figure
 
 
-def reliability_chart(title: str, bins: pd.DataFrame) -> Figure:
+def reliability_chart(title: str, bins: pd.DataFrame, unit: str = "windows") -> Figure:
     figure = new_figure(title, COLUMN_IN, 3.6)
     axes, percent = figure.subplots(), 100 * bins[["confidence", "accuracy"]].to_numpy()
-    low = min(45, percent.min() - 5)
+    low = percent.min(initial=50) - 5
     axes.plot([low, 100], [low, 100], color="#999999", ls="--", marker="")
     axes.plot(*percent.T, color="k", marker="o")
     for point, count in zip(percent, bins["n_windows"], strict=True):
-        axes.annotate(count, point, xytext=(-3, 4), textcoords="offset points", ha="right")
-    axes.set(xlabel="Confidence (%), with the number of windows", ylabel="Labels that are right (%)")
+        axes.annotate(f"{count:.0f}", point, xytext=(-3, 4), textcoords="offset points", ha="right")
+    axes.set(xlabel=f"Confidence (%), with the number of {unit}", ylabel="Labels that are right (%)")
     return figure

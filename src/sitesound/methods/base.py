@@ -26,6 +26,7 @@ class Training:
     rate_hz: int = 48000  # The frames hold nothing above half of this.
     # For each window, the frames of its altered copies, if the method makes any. Some windows have none.
     copies: Iterable[Sequence[np.ndarray]] = ()
+    has_neighbours: bool = False  # Whether the copies hold the site's other machines.
 
     @property
     def takes(self) -> np.ndarray:

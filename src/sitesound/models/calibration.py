@@ -7,6 +7,8 @@ import numpy as np
 LOGIT_LIMIT = 7
 # Neighbouring windows err together, so about this much time counts as one observation.
 OBSERVATION_S = 5
+# A take errs as a whole too. The takes share this many observations, but each may count as one.
+MAX_OBSERVATIONS = 40
 UNCHANGED = (1.0, 0.0)
 
 
@@ -20,11 +22,16 @@ def calibrated(confidence: np.ndarray, calibration: Sequence[float]) -> np.ndarr
     return 1 / (1 + np.exp(-slope * _logit(confidence) - intercept))
 
 
-def fit_calibration(confidence: np.ndarray, right: np.ndarray, *, seconds: np.ndarray) -> tuple[float, float]:
-    """The slope and intercept, from held-out windows of these lengths."""
+def fit_calibration(
+    confidence: np.ndarray, right: np.ndarray, *, seconds: np.ndarray, take: np.ndarray
+) -> tuple[float, float]:
+    """The slope and intercept, from held-out windows. Each array has an entry a window."""
     from scipy.optimize import minimize
 
     weights = np.minimum(seconds / OBSERVATION_S, 1)
+    _, take = np.unique(take, return_inverse=True)
+    by_take = np.bincount(take, weights)
+    weights *= np.minimum(1, max(1, MAX_OBSERVATIONS / len(by_take)) / by_take)[take]
     # As Platt advises, a run without errors must not teach that errors are impossible.
     target = np.where(right, 1 - 1 / (weights[right].sum() + 2), 0)
 

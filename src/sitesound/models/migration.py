@@ -84,9 +84,11 @@ def _summaries(old: Arrays, settings: dict[str, Any], rate_hz: int) -> Arrays:
 
 def _presence(old: Arrays) -> Arrays:
     """A steady activity was marked by an event rate of 0."""
+    from sitesound.methods.foreground.presence import MISTAKEN_STRANGERS
+
     return {
         "event_rates": old["event_rates"],
         "false_rates": FALSE_SHARE * old["event_rates"],
-        "sound_rate": old["sound_rates"].mean(),
+        "mistaken_sounds": MISTAKEN_STRANGERS / (old["sound_rates"].mean() + 1e-6),
         "intermittent": (old["event_rates"] > 0).astype(float),
     }

@@ -88,8 +88,8 @@ class Model:
             else f"it sounds as if recorded at {held_hz} Hz"
         )
         return (
-            f"{getattr(sound, 'path', 'the audio')}: {rate} and the model needs {needed_hz}, so the labels are "
-            "unreliable; train again with a recording at this rate"
+            f"{getattr(sound, 'path', 'the audio')}: {rate} and the model needs {needed_hz}, so the labels "
+            "are unreliable; train again with a recording at this rate"
         )
 
     def predict(

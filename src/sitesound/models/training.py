@@ -138,4 +138,5 @@ def _calibration(held_out: pd.DataFrame) -> tuple[float, float]:
         named["confidence"].to_numpy(float),
         (named["label"] == named["predicted"]).to_numpy(),
         seconds=(named["end"] - named["start"]).to_numpy(),
+        take=named["take"].to_numpy(),
     )

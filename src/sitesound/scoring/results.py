@@ -92,7 +92,7 @@ def write_results(folder: Path, comparisons: Sequence[Comparison]) -> list[Path]
                 write_frame, frame=bins.rename(columns={"n_windows": "seconds"}), decimals=4
             ),
             "calibration.png": lambda path: save(
-                reliability_chart("Confidence against accuracy", bins), [path]
+                reliability_chart("Confidence against accuracy", bins, "seconds"), [path]
             ),
         },
     )

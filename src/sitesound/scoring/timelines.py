@@ -109,7 +109,7 @@ def _add(comparison: Comparison, take: LabelledAudio, timeline: Timeline, chosen
 
 
 def overlay(timeline: Timeline, intervals: Sequence[Interval]) -> pd.DataFrame:
-    """The labelled time, cut wherever a window or an interval ends. The intervals are disjoint and in order."""
+    """The labelled time, cut wherever a window or an interval ends. Intervals are disjoint and in order."""
     starts, ends, labels = map(np.array, zip(*intervals, strict=True))
     edges = np.unique(np.concatenate([timeline.edges_s, starts, ends]).round(6))
     middles = (edges[:-1] + edges[1:]) / 2

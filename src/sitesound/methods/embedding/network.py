@@ -20,7 +20,7 @@ class Network:
             from ai_edge_litert.interpreter import Interpreter
         except ImportError:
             raise InputError(
-                'the method embedding needs LiteRT: run `pip install ".[embedding]"` in the sitesound checkout'
+                'the method embedding needs LiteRT: `pip install ".[embedding]"` in the sitesound checkout'
             ) from None
         self.sha256 = file_sha256(path)
         try:

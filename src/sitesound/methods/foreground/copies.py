@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sitesound.dsp.alterations import coloured_noise, echoed, equalised, rms, sped_up
+from sitesound.dsp.alterations import echoed, equalised, gusty_noise, rms, sped_up
 from sitesound.dsp.framing import FrameStream
 from sitesound.dsp.strangers import strangers
 from sitesound.methods.foreground.features import patches
@@ -15,6 +15,9 @@ from sitesound.sound import Resampled, Samples
 
 SPEED_RANGE = (1.03, 1.2)
 NOISE_BELOW_DB = ((-6, 8), (8, 25))  # One copy is from a noisy day, and the other from a quiet one.
+GUSTS_DB = 8
+PLAIN_GUSTS_DB = 2
+ECHO_CHANCE = 0.7
 NEIGHBOUR_GAIN_DB = 4
 SCENE_S = 3.0
 N_PLAIN_SCENES = 40
@@ -49,10 +52,11 @@ def _at_rate(piece: Samples, rate: int) -> np.ndarray:
 
 def _elsewhere(samples: np.ndarray, rate: int, noise_below_db: float, rng: np.random.Generator) -> np.ndarray:
     samples = samples + rms(samples) * strangers(len(samples), rate, rng, mean_gap_s=3)
-    if rng.random() < 0.5:
+    if rng.random() < ECHO_CHANCE:
         samples = echoed(samples, rate, rng)
     noise_level = rms(samples) * 10 ** (-noise_below_db / 20)
-    return equalised(samples + noise_level * coloured_noise(len(samples), rate, rng), rate, rng)
+    noise = gusty_noise(len(samples), rate, rng, swing_db=rng.uniform(0, GUSTS_DB))
+    return equalised(samples + noise_level * noise, rate, rng)
 
 
 def _neighbour(n_samples: int, rate: int, pieces: Sequence[Samples], rng: np.random.Generator) -> np.ndarray:
@@ -81,11 +85,11 @@ def _scenes(rate: int) -> Scenes:
     n_samples = int(SCENE_S * rate)
     scenes = []
     for number in range(N_PLAIN_SCENES + N_BUSY_SCENES):
-        gusts = np.exp(rng.normal(0, rng.uniform(0, 0.25), 4))
-        samples = coloured_noise(n_samples, rate, rng) * np.interp(
-            np.linspace(0, 3, n_samples), range(4), gusts
+        is_busy = number >= N_PLAIN_SCENES
+        samples = gusty_noise(
+            n_samples, rate, rng, swing_db=rng.uniform(0, GUSTS_DB if is_busy else PLAIN_GUSTS_DB)
         )
-        if number >= N_PLAIN_SCENES:
+        if is_busy:
             samples += strangers(n_samples, rate, rng, mean_gap_s=0.6)
         scenes.append(np.concatenate(list(patches(Samples(0.02 * samples, rate)).blocks)))
     return Scenes(np.array(scenes[:N_PLAIN_SCENES]), np.array(scenes[N_PLAIN_SCENES:]))

@@ -57,10 +57,14 @@ class Foreground(TemporalMethod[summaries.Batch]):
         window_s = self.settings["window_s"]
         windows = list(training.windows)
         examples = patch_examples(windows, training)
-        kinds = activity_kinds(examples.patches, examples.activity)
+        kinds = activity_kinds(
+            examples.patches, examples.activity, np.repeat(training.recording, list(map(len, windows)))
+        )
         groups = features.SPECTRAL + (features.TEXTURE + features.FAST_TEXTURE) * parts["texture"]
         self.arrays_ = fit_events(examples, kinds.shared * parts["background_class"], groups, self.seed)
-        self.arrays_ |= fit_event_rates(self.arrays_, examples, kinds.intermittent)
+        self.arrays_ |= fit_event_rates(
+            self.arrays_, examples, kinds.intermittent, has_neighbours=training.has_neighbours
+        )
         self.arrays_ |= self._fit_summaries(windows, training)
         self.arrays_ |= fit_durations(training, window_s)
         brevity = np.interp(shortest_activity_s(training, window_s), BRIEF_S, (1, 0))

@@ -12,11 +12,11 @@ from sitesound.methods.base import Arrays
 from sitesound.methods.foreground.events import Examples, judge_patches
 
 EVENT_WEIGHT = 3.0
-# The events that a stop seems to have, as a share of the trained rate: in any case, for each trained rate of
-# sounds of any kind, and for each false event in training.
-MISTAKEN_ANYWAY = 0.04
-MISTAKEN_SOUNDS = 0.25
-MISTAKEN_BACKGROUND = 2.4
+# The events that a stop seems to have: for each false event in training, and, as a share of the trained rate,
+# for each trained rate of sounds of any kind. Neighbours that were heard in training are mistaken less often.
+MISTAKEN_BACKGROUND = 3.0
+MISTAKEN_STRANGERS = 0.25
+MISTAKEN_NEIGHBOURS = 0.1
 # An activity whose events are this rarely clear even in training cannot be missed by them.
 FAINT_RATES = (0.04, 0.12)
 
@@ -28,7 +28,9 @@ FULL_NOVELTY = 0.5
 MAX_NATS_PER_S = 3.0
 
 
-def fit_event_rates(arrays: Arrays, examples: Examples, intermittent: np.ndarray) -> Arrays:
+def fit_event_rates(
+    arrays: Arrays, examples: Examples, intermittent: np.ndarray, *, has_neighbours: bool
+) -> Arrays:
     """How clearly the fitted network hears each activity's events in it, and how clearly where none are."""
     heard = judge_patches(arrays, examples.patches)
     activity = examples.activity
@@ -37,10 +39,11 @@ def fit_event_rates(arrays: Arrays, examples: Examples, intermittent: np.ndarray
     # The altered copies show better than the originals what another day's background will set off.
     quiet_copies = examples.copies[quiet[examples.origin]]
     false_events = judge_patches(arrays, quiet_copies).events if len(quiet_copies) else heard.events[quiet]
+    mistaken = MISTAKEN_NEIGHBOURS if has_neighbours else MISTAKEN_STRANGERS
     return {
         "event_rates": rates,
         "false_rates": false_events.mean(axis=0),
-        "sound_rate": np.array(heard.sounds.mean()),
+        "mistaken_sounds": np.array(mistaken / (heard.sounds.mean() + 1e-6)),
         "intermittent": intermittent * np.interp(rates, FAINT_RATES, (0, 1)),
     }
 
@@ -48,7 +51,7 @@ def fit_event_rates(arrays: Arrays, examples: Examples, intermittent: np.ndarray
 def event_presence(arrays: Arrays, events: np.ndarray, sounds: np.ndarray) -> np.ndarray:
     """From the windows' means, of shapes (windows, activities) and (windows, 1)."""
     own = (events - MISTAKEN_BACKGROUND * arrays["false_rates"]) / (arrays["event_rates"] + 1e-6)
-    mistaken = MISTAKEN_ANYWAY + MISTAKEN_SOUNDS * sounds / (arrays["sound_rate"] + 1e-6)
+    mistaken = arrays["mistaken_sounds"] * sounds
     return EVENT_WEIGHT * (np.clip(own, -1, 4) - mistaken)
 
 
