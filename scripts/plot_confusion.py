@@ -5,12 +5,13 @@ from pathlib import Path
 from sitesound.evaluation.scores import confusion
 from sitesound.figures.accuracy import confusion_matrices
 from sitesound.figures.style import save
+from sitesound.methods import METHODS
 from sitesound.pipeline import job
 from sitesound.tables.csv_io import read_frame
 
 
 def main(machine: str, predictions: list[Path], figure: list[Path]) -> None:
-    matrices = {path.stem: confusion(read_frame(path)) for path in predictions}
+    matrices = {METHODS[path.stem].title: confusion(read_frame(path)) for path in predictions}
     save(confusion_matrices(f"Confusion among clips: {machine}", matrices), figure)
 
 

@@ -11,6 +11,7 @@ from sitesound.evaluation.scores import confusion
 from sitesound.figures.accuracy import confusion_matrices
 from sitesound.figures.style import save
 from sitesound.figures.timeline import labels_over_spectrogram
+from sitesound.methods import METHODS
 from sitesound.pipeline import job
 from sitesound.tables.csv_io import read_frame
 
@@ -39,7 +40,7 @@ def main(
     table, results = read_frame(windows), {path.stem: read_frame(path) for path in predictions}
     save(
         confusion_matrices(
-            f"Confusion: {machine}", {name: confusion(rows) for name, rows in results.items()}
+            f"Confusion: {machine}", {METHODS[name].title: confusion(rows) for name, rows in results.items()}
         ),
         matrices,
     )

@@ -23,6 +23,8 @@ from sitesound.methods.foreground.spectra import BANDS, FINE_BINS, STEP_FRAMES
 
 BACKGROUND_STEPS = 25
 BACKGROUND_STRIDE = 4
+TONE_LAGS = (0, 2, 6)  # In frames.
+VALUES_IN_CACHE = 2**16
 RANGE = 1e-7  # Power further than this below the loudest band nearby counts as equal.
 
 WIDTHS = {
@@ -57,10 +59,11 @@ def describe(mel: np.ndarray, fine: np.ndarray, floor: np.ndarray) -> dict[str, 
     envelopes = np.log(pool_columns(relative, 8))
     level = np.log(power)
     log_mel = np.log(mel)
+    change = log_mel - delayed(log_mel, 1)
     return {
         **_contrast(power, background),
         "peakiness": pool_columns(np.log(running_mean(power, 5)) - running_mean(_steps(log_mel), 5), 4),
-        "flux": pool_columns(np.sqrt(running_mean(_steps(np.square(log_mel - delayed(log_mel, 1))), 5)), 4),
+        "flux": pool_columns(np.sqrt(running_mean(_step_products(change, change), 5)), 4),
         "attack": _attack(envelopes),
         "rhythm": _rhythm(pool_columns(envelopes, 2)),
         "ripple": _ripple(np.log(relative + 1)),
@@ -74,6 +77,12 @@ def describe(mel: np.ndarray, fine: np.ndarray, floor: np.ndarray) -> dict[str, 
 def _steps(frames: np.ndarray) -> np.ndarray:
     """The mean of each step's frames."""
     return pooling(STEP_FRAMES, STEP_FRAMES)[:, 0] @ frames.reshape(-1, STEP_FRAMES, frames.shape[1])
+
+
+def _step_products(first: np.ndarray, second: np.ndarray) -> np.ndarray:
+    """The same as `_steps(first * second)`, with no array the size of either."""
+    shape = (-1, STEP_FRAMES, first.shape[1])
+    return np.einsum("sfc,sfc->sc", first.reshape(shape), second.reshape(shape)) / f32(STEP_FRAMES)
 
 
 def _lower_quartile(power: np.ndarray) -> np.ndarray:
@@ -116,16 +125,17 @@ def _rhythm(envelopes: np.ndarray) -> np.ndarray:
 def _ripple(relative: np.ndarray) -> np.ndarray:
     """Joint modulation along time and frequency: five rates by five scales, in three ranges of bands."""
     basis, sums = _tapered_cosines(32, (0, 2, 6, 14, 22))
-    ranges = np.hstack([relative[:, first : first + 32] @ basis for first in (0, 16, 32)])
+    ranges = np.hstack([relative[:, first : first + 32] @ basis.T for first in (0, 16, 32)])
     power = _modulation(ranges, 32, (0, 1, 3, 7, 15))
-    return np.log(power.reshape(-1, 32) @ sums + 1e-2).reshape(len(power), -1)
+    return np.log(power.reshape(-1, 32) @ sums.T + 1e-2).reshape(len(power), -1)
 
 
 def _tonality(log_fine: np.ndarray) -> np.ndarray:
     """How much narrow peaks stand out, and how well they last for 23 and 70 ms."""
     peaks = log_fine @ detail(FINE_BINS, 9)
-    products = (pool_columns(peaks * delayed(peaks, lag), 16) for lag in (0, 2, 6))
-    return running_mean(_steps(np.hstack(list(products))), 3)
+    longer = padded(peaks, max(TONE_LAGS), 0)
+    earlier = [longer[max(TONE_LAGS) - lag :][: len(peaks)] for lag in TONE_LAGS]
+    return running_mean(np.hstack([pool_columns(_step_products(peaks, rows), 16) for rows in earlier]), 3)
 
 
 def _roughness(level: np.ndarray) -> np.ndarray:
@@ -140,14 +150,21 @@ def _modulation(frames: np.ndarray, length: int, edges: Sequence[int]) -> np.nda
     basis, sums = _tapered_cosines(length, edges)
     margin = (length - STEP_FRAMES) // 2
     spans = sliding_window_view(padded(frames, margin, margin), length, axis=0)[::STEP_FRAMES]
-    coefficients = basis.T @ spans.transpose(0, 2, 1)
-    return sums.T @ np.square(coefficients, out=coefficients)
+    n_steps, n_columns, _ = spans.shape
+    # One large product is far quicker than one for each step, as long as it fits in the processor's cache.
+    at_once = max(1, VALUES_IN_CACHE // (length * n_columns))
+    parts = []
+    for first in range(0, n_steps, at_once):
+        coefficients = basis @ spans[first : first + at_once].transpose(2, 0, 1).reshape(length, -1)
+        parts.append(sums @ np.square(coefficients, out=coefficients))
+    return np.hstack(parts).reshape(len(edges), n_steps, n_columns).transpose(1, 0, 2)
 
 
 @cache
 def _tapered_cosines(length: int, edges: tuple[int, ...]) -> tuple[np.ndarray, np.ndarray]:
-    """Cosines under a Hann window, and the matrix that sums their power from each edge to the next."""
+    """Rows of cosines under a Hann window, and the matrix that sums their power from each edge to the next."""
     window = np.hanning(length + 2)[1:-1, None].astype(f32)
     basis = cosines(length) * window
     basis[:, 1:] -= window * basis[:, 1:].sum(axis=0) / window.sum()  # Only the first hears the mean.
-    return basis, (np.digitize(np.arange(length), edges)[:, None] == 1 + np.arange(len(edges))).astype(f32)
+    sums = np.digitize(np.arange(length), edges) == 1 + np.arange(len(edges))[:, None]
+    return np.ascontiguousarray(basis.T), sums.astype(f32)

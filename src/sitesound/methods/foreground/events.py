@@ -22,7 +22,7 @@ LEAST_RISE = (0.05, 0.15)
 SILENCE_COST = 0.5
 DOUBT = 0.02  # No single patch rules an activity out.
 FOREIGN_SHARE = 0.2  # Of the examples that the network is shown.
-STEPS_PER_ROOT_PATCH = 13
+STEPS_PER_ROOT_PATCH = 11
 STEP_RANGE = (200, 1200)
 
 
@@ -80,7 +80,7 @@ def fit_events(examples: Examples, shared: np.ndarray, groups: Sequence[str], se
     spans = [np.arange(GROUPS[name].start, GROUPS[name].stop) for name in groups]
     columns = np.concatenate(spans)
     network = fit_network(
-        np.concatenate([rows[:, columns] for rows in (patches, copies, foreign)]),
+        np.concatenate([rows.take(columns, axis=1) for rows in (patches, copies, foreign)]),
         np.concatenate([targets[source], foreign_targets], dtype=np.float32),
         chances=chances / chances.sum(),
         group=np.repeat(range(len(spans)), list(map(len, spans))),

@@ -13,7 +13,7 @@ from sitesound.methods.foreground.rows import padded
 from sitesound.methods.foreground.spectra import ENVELOPES, FINE, LOW, MEL, STEP_FRAMES, hop_samples, spectra
 from sitesound.sound import Sound
 
-CHUNK_STEPS = 384
+CHUNK_STEPS = 640
 CONTEXT_STEPS = 32
 
 # Stored models name columns by their place, so new groups go at the end.

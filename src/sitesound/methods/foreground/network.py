@@ -9,7 +9,7 @@ import numpy as np
 from sitesound.methods.base import Arrays
 from sitesound.methods.decoding import softmax
 
-HIDDEN = 128
+HIDDEN = 96
 BATCH = 128
 LEARNING_RATE = 3e-3
 WEIGHT_DECAY = 0.1
@@ -48,12 +48,17 @@ def gradients(network: Arrays, inputs: np.ndarray, targets: np.ndarray) -> Array
 def fit_network(
     inputs: np.ndarray, targets: np.ndarray, *, chances: np.ndarray, group: np.ndarray, steps: int, seed: int
 ) -> Arrays:
-    """Rows are drawn by their `chances`. Columns of one `group` are dropped together."""
+    """Rows are drawn by their `chances`. Columns of one `group` are dropped together.
+
+    `inputs` are standardised in place, to spare memory.
+    """
     rng = np.random.default_rng(seed)
     width = inputs.shape[1]
     typical = inputs[rng.choice(len(inputs), 16 * BATCH, p=chances)]
     mean = typical.mean(axis=0)
     spread = typical.std(axis=0) + f32(1e-2)
+    inputs -= mean
+    inputs /= spread
     network = {
         "hidden_weights": rng.standard_normal((width, HIDDEN), f32) / f32(np.sqrt(width)),
         "hidden_bias": np.zeros(HIDDEN, f32),
@@ -66,7 +71,7 @@ def fit_network(
     noise = f32(NOISE) * rng.standard_normal(8 * BATCH * width, f32)
     for step, rows in enumerate(rng.choice(len(inputs), (steps, BATCH), p=chances), 1):
         kept = (rng.random((BATCH, group.max() + 1), f32) > GROUP_DROPOUT) / f32(1 - GROUP_DROPOUT)
-        batch = (inputs[rows] - mean) / spread * kept[:, group]
+        batch = inputs[rows] * kept.take(group, axis=1)
         batch += noise[rng.integers(len(noise) - batch.size) :][: batch.size].reshape(batch.shape)
         rate = LEARNING_RATE * min(step / WARM_UP_STEPS, 1, 2.01 - 2 * step / steps)
         for name, gradient in gradients(network, batch, targets[rows]).items():

@@ -53,7 +53,8 @@ def spectra(sound: Sound) -> Iterator[np.ndarray]:
             power = _power(bins)
             block = np.zeros((len(power), LOW.stop), f32)
             block[:, MEL] = power @ filters
-            block[:, ENVELOPES] = _power(bins @ synthesis)
+            signals = [bins[:, rows] @ matrix for rows, matrix in synthesis]
+            block[:, ENVELOPES] = _power(np.hstack(signals))
             # At a low rate there are fewer bins than columns.
             block[:, FINE][:, : power.shape[1] - 1] = power[:, 1 : 1 + FINE_BINS]
             block[:, LOW][:, : bins.shape[1] - 2] = bins[:, 2 : 2 + 2 * LOW_BINS]
@@ -80,11 +81,12 @@ def _mel_means(rate: int, dft_samples: int) -> np.ndarray:
 
 
 @cache
-def _band_synthesis(rate: int, dft_samples: int) -> np.ndarray:
+def _band_synthesis(rate: int, dft_samples: int) -> list[tuple[slice, np.ndarray]]:
     """The matrix that takes a frame's bins to each wide band's analytic signal at a few points in time.
 
     It is an inverse DFT of one band at a time, over the middle half of the frame, with the Hann window
-    divided out. That spares a bank of filters. Its shape is (2 * bins, 2 * points * bands).
+    divided out. That spares a bank of filters. Its shape is (2 * bins, 2 * bands * points). It is mostly
+    zeros, so it comes as a few blocks of columns, each with the rows that count.
     """
     frequencies = _frequencies_hz(rate, dft_samples)[:, None]
     edges_hz = np.geomspace(900, 900 + TOP_HZ, ENVELOPE_BANDS + 1) - 900  # Much like the mel scale.
@@ -93,6 +95,11 @@ def _band_synthesis(rate: int, dft_samples: int) -> np.ndarray:
     position = 0.25 + (np.arange(ENVELOPE_POINTS) + 0.5) / (2 * ENVELOPE_POINTS)  # As a share of the frame.
     times_s = position * 2 * hop_samples(rate) / rate
     waves = np.exp(2j * np.pi * frequencies * times_s) / np.sin(np.pi * position) ** 2  # (bins, points)
-    from_real = (waves[:, :, None] * gains[:, None, :]).reshape(len(gains), -1)
+    from_real = (gains[:, :, None] * waves[:, None, :]).reshape(len(gains), -1)
     from_both = np.stack([from_real, 1j * from_real], axis=1).reshape(2 * len(gains), -1)
-    return from_both.astype(np.complex64).view(f32)
+    blocks = []
+    for columns in np.split(from_both.astype(np.complex64), ENVELOPE_POINTS * np.array([4, 6]), axis=1):
+        used = np.flatnonzero(columns.any(axis=1))
+        rows = slice(used[0], used[-1] + 1) if len(used) else slice(0, 0)
+        blocks.append((rows, columns[rows].copy().view(f32)))
+    return blocks

@@ -41,7 +41,8 @@ def describe(envelopes: np.ndarray, low: np.ndarray, floor: np.ndarray) -> dict[
     """Each group, of shape (strides, its width), from a frame's columns and the floor of its step."""
     frame_floor = np.repeat(floor, STEP_FRAMES, axis=0)
     compressed = np.exp(f32(COMPRESSION) * np.log(envelopes + frame_floor))
-    spans = _spans(compressed.reshape(-1, ENVELOPE_BANDS))
+    by_band = compressed.reshape(len(compressed), ENVELOPE_BANDS, ENVELOPE_POINTS).transpose(1, 0, 2)
+    spans = _spans(by_band.reshape(ENVELOPE_BANDS, -1))
     swings = spans / _mean(spans)[..., None] - 1  # (strides, bands, points)
     return _moments(swings) | _modulation(swings) | {"lines": _lines(low, floor[::STRIDE_STEPS])}
 
@@ -52,10 +53,10 @@ def _mean(values: np.ndarray) -> np.ndarray:
 
 
 def _spans(envelopes: np.ndarray) -> np.ndarray:
-    """From (points, bands) to half-overlapping spans of shape (strides, bands, SPAN_POINTS)."""
+    """From (bands, points) to half-overlapping spans of shape (strides, bands, SPAN_POINTS)."""
     stride = SPAN_POINTS // 2
-    margins = (stride // 2, stride // 2 + -len(envelopes) % stride)
-    by_band = np.pad(np.ascontiguousarray(envelopes.T), ((0, 0), margins), "reflect")
+    margins = (stride // 2, stride // 2 + -envelopes.shape[1] % stride)
+    by_band = np.pad(envelopes, ((0, 0), margins), "reflect")
     return sliding_window_view(by_band, SPAN_POINTS, axis=1)[:, ::stride].transpose(1, 0, 2).copy()
 
 
@@ -106,7 +107,7 @@ def _modulation(swings: np.ndarray) -> dict[str, np.ndarray]:
 
 
 def _power(spectra: np.ndarray) -> np.ndarray:
-    return np.square(spectra.real) + np.square(spectra.imag)
+    return np.square(np.abs(spectra))
 
 
 def _periodicity(power: np.ndarray) -> np.ndarray:
@@ -119,7 +120,8 @@ def _periodicity(power: np.ndarray) -> np.ndarray:
 
 def _lines(low: np.ndarray, floor: np.ndarray) -> np.ndarray:
     """How much of each low bin is one steady line. A DFT across frames resolves it to 2.7 Hz."""
-    whole = np.pad(low, ((0, -len(low) % STRIDE_FRAMES), (0, 0)), "reflect")
+    missing = -len(low) % STRIDE_FRAMES
+    whole = np.pad(low, ((0, missing), (0, 0)), "reflect") if missing else low
     series = whole.view(np.complex64).reshape(-1, STRIDE_FRAMES, LOW_BINS)
     power = _power(_zoom() @ series) + floor[:, :, None]  # (strides, lines, bins)
     average = pooling(STRIDE_FRAMES, STRIDE_FRAMES)[:, 0]
