@@ -4,8 +4,8 @@ from pathlib import Path
 from typing import Any
 
 from sitesound.corpus.window_tables import listed_audio
-from sitesound.dsp.denoise import Denoised
 from sitesound.inputs.audio import write_wav
+from sitesound.methods.paper import PaperFrontEnd
 from sitesound.pipeline import job
 from sitesound.pipeline.stages import denoised_path
 from sitesound.tables.csv_io import read_frame
@@ -13,9 +13,10 @@ from sitesound.tables.csv_io import read_frame
 
 def main(settings: dict[str, Any], listing: Path, folder: Path) -> None:
     table = read_frame(listing)
-    for recording in table["recording"]:
-        audio = listed_audio(table, recording)
-        write_wav(denoised_path(folder, recording), Denoised(audio) if settings["denoise"] else audio)
+    front_end = PaperFrontEnd(settings)
+    for recording, rate_hz in zip(table["recording"], table["common_rate_hz"], strict=True):
+        audio = front_end.within(listed_audio(table, recording), rate_hz)
+        write_wav(denoised_path(folder, recording), front_end.enhanced(audio))
 
 
 if __name__ == "__main__":

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Any
 
-from sitesound.corpus.window_tables import machine_windows
+from sitesound.corpus.window_tables import common_rate_hz, machine_windows
 from sitesound.inputs.check import checked_machine
 from sitesound.inputs.sheet import read_sheet
 from sitesound.pipeline import job
@@ -12,7 +12,8 @@ from sitesound.tables.csv_io import write_frame
 
 def main(settings: dict[str, Any], sheet: Path, machine: str, output: Path) -> None:
     windows = machine_windows(checked_machine(read_sheet(sheet).machines()[machine], settings))
-    write_frame(output, windows.drop_duplicates("recording")[["recording", "audio", "channel"]])
+    files = windows.drop_duplicates("recording")[["recording", "audio", "channel"]]
+    write_frame(output, files.assign(common_rate_hz=common_rate_hz(windows)))
 
 
 if __name__ == "__main__":

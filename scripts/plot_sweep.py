@@ -20,7 +20,11 @@ AXIS_LABELS = {
 def main(parts: list[Path], table: Path, figure: list[Path]) -> None:
     sweep = pd.concat(map(read_frame, parts))
     save(
-        sweep_chart("Where each method breaks on synthetic spectrograms (chance is 50%)", sweep, AXIS_LABELS),
+        sweep_chart(
+            "Where each method breaks on synthetic spectrograms (95% intervals; chance is 50%)",
+            sweep,
+            AXIS_LABELS,
+        ),
         figure,
     )
     write_frame(table, sweep)

@@ -9,7 +9,8 @@ from sitesound.figures.lecture import transcription
 from sitesound.figures.style import save
 from sitesound.generate.percussion import RATE, loop
 from sitesound.inputs.audio import AudioFile
-from sitesound.models.training import train_model, training_rows
+from sitesound.inputs.sheet import Sheet, read_sheet
+from sitesound.models.training import train_site, training_rows
 from sitesound.pipeline import job
 from sitesound.sound import Excerpt, Resampled, Sound
 
@@ -17,8 +18,8 @@ SHOWN_S, LOOP_HITS = 10, 24
 
 
 def main(settings: dict[str, Any], hits: Path, name: str, track: list[Path], figure: list[Path]) -> None:
-    recordings = training_rows(hits, None)
-    model = train_model(recordings, "knn", settings)
+    recordings = read_sheet(hits).one_machine(None)
+    (model,) = train_site(training_rows(Sheet(recordings), None), "knn", settings).models
     if track:
         sound: Sound = Excerpt(AudioFile(track[0]), 0, SHOWN_S)
         title = f"{track[0].name}, transcribed by KNN trained on {name}"

@@ -9,7 +9,7 @@ from sitesound.corpus.frames import Corpus
 from sitesound.dsp.framing import FrameStream
 from sitesound.evaluation.experiment import evaluate
 from sitesound.evaluation.filtering import filtered
-from sitesound.evaluation.scores import mean_accuracy
+from sitesound.evaluation.scores import mean_interval
 from sitesound.evaluation.splits import split_schedule
 from sitesound.generate.synthetic import FRAME_RATE, synthetic_spectrogram
 from sitesound.methods.cluster_histogram import ClusterHistogram
@@ -18,25 +18,29 @@ from sitesound.pipeline import job
 from sitesound.tables.csv_io import write_frame
 
 
-def accuracies(synthetic: dict[str, Any], settings: dict[str, Any]) -> dict[str, float]:
+def accuracies(synthetic: dict[str, Any], settings: dict[str, Any]) -> dict[str, tuple[float, float, float]]:
     magnitudes, schedule = synthetic_spectrogram(synthetic)
     table = split_schedule(schedule, **{key: settings[key] for key in ("window_s", "train_s", "seeds")})
     corpus = Corpus(table, lambda _: FrameStream([magnitudes], FRAME_RATE))
     frames = evaluate(SvmOnly, settings, corpus)
     return {
-        "svm_only": mean_accuracy(frames),
-        "svm_filtered": mean_accuracy(filtered(frames)),
-        "cluster_histogram": mean_accuracy(evaluate(ClusterHistogram, settings, corpus)),
+        "svm_only": mean_interval(frames),
+        "svm_filtered": mean_interval(filtered(frames)),
+        "cluster_histogram": mean_interval(evaluate(ClusterHistogram, settings, corpus)),
     }
 
 
 def main(settings: dict[str, Any], setting: str, values: list[float], output: Path) -> None:
     rows = [
-        (setting, value, *result)
+        (setting, value, method, *interval)
         for value in values
-        for result in accuracies(settings["synthetic"] | {setting: value}, settings).items()
+        for method, interval in accuracies(settings["synthetic"] | {setting: value}, settings).items()
     ]
-    write_frame(output, pd.DataFrame(rows, columns=["setting", "value", "method", "accuracy"]), decimals=4)
+    write_frame(
+        output,
+        pd.DataFrame(rows, columns=["setting", "value", "method", "accuracy", "ci_low", "ci_high"]),
+        decimals=4,
+    )
 
 
 if __name__ == "__main__":

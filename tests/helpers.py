@@ -12,9 +12,11 @@ import soundfile as sf
 from click.testing import CliRunner
 
 from sitesound.cli import main
+from sitesound.methods import METHODS
 
 ROOT = Path(__file__).resolve().parents[1]
 RATE = 16000
+OWN_METHODS = [name for name in METHODS if name != "embedding"]  # That one needs a network's file.
 PITCH_HZ = {"dig": 500, "swing": 1700, "load": 3300}
 
 

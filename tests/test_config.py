@@ -1,6 +1,7 @@
 import pytest
+from snakemake.cli import parse_config
 
-from sitesound.config import load_settings, validated
+from sitesound.config import as_typed, load_settings, merged, validated
 from sitesound.errors import InputError
 
 
@@ -64,3 +65,13 @@ def test_a_value_that_yaml_cannot_build_is_named(tmp_path, text, message):
     (tmp_path / "c.yaml").write_text(text)
     with pytest.raises(InputError, match=message):
         load_settings(tmp_path / "c.yaml")
+
+
+@pytest.mark.parametrize("name", ["2024_06_01", "2024-06-01", "007", "1.50", "1e3", "0x10", "12:30"])
+def test_a_name_that_looks_like_a_number_stays_as_it_was_typed(tmp_path, name):
+    (file := tmp_path / "c.yaml").write_text(f"results: {name}\nactivities: {{a: [{name}]}}\nwindow_s: 0.50")
+    settings = load_settings(file)
+    assert [settings["results"], settings["activities"], settings["window_s"]] == [name, {"a": [name]}, 0.5]
+    arguments = [f"results={name}", "train_s=010", "kmeans={clusters: 6}"]
+    typed = validated(as_typed(merged(load_settings(), parse_config(arguments)), [], arguments))
+    assert [typed["results"], typed["train_s"], typed["kmeans"]] == [name, 10, {"clusters": 6, "restarts": 4}]

@@ -89,3 +89,11 @@ def test_no_test_clip_enters_a_training_mixture(clips):
     after = audio()
     assert np.array_equal(before["train"], after["train"])
     assert not np.array_equal(before["test"], after["test"])
+
+
+def test_site_days_score_each_day_by_time(clips, tmp_path):
+    days = "site_days={tasks: {pitch: {classes: [low, high], neighbour: rain}}, background: [rain]}"
+    workflow(tmp_path, "--config", "dataset=site_days", "fetch={source: clips}", days, "methods=[foreground]")
+    (row,) = read_frame(tmp_path / "results/tables/other_days.csv").to_dict("records")
+    assert list(row) == ["method", "same", "moved", "neighbour", "breaks", "stops"]
+    assert min(list(row.values())[1:]) > 0.8

@@ -5,6 +5,8 @@ import pandas as pd
 import pytest
 from helpers import ROOT, workflow
 
+from sitesound.config import load_settings
+
 # Other processors round differently, which can move a window across a boundary or tip a search.
 # A majority vote magnifies that.
 CELL_TOLERANCE, VOTE_TOLERANCE, MEAN_TOLERANCE = 0.06, 0.2, 0.03
@@ -46,3 +48,13 @@ def test_every_figure_comes_as_pdf_and_png_and_enters_the_report(results):
     report = (results.parent / "report.html").read_text()
     assert report.count("data:image/png") >= len(pictures)
     assert "nothing here was measured on a real machine" in report
+
+
+def test_the_sweep_agrees_with_table_1_at_the_default_settings(results):
+    table = pd.read_csv(results / "tables/accuracy.csv").query("machine == 'synthetic'")
+    sweep = pd.read_csv(results / "tables/sweep.csv")
+    at_default = sweep[sweep["value"] == sweep["setting"].map(load_settings()["synthetic"])]
+    assert len(at_default) == 4 * 3
+    expected = at_default["method"].map(table.groupby("method")["accuracy"].mean())
+    np.testing.assert_allclose(at_default["accuracy"], expected, atol=2e-4)
+    assert sweep.eval("ci_low <= accuracy <= ci_high").all()

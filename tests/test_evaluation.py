@@ -1,16 +1,17 @@
 import numpy as np
 import pandas as pd
 import pytest
-from helpers import RATE, alternating, beeping
+from helpers import OWN_METHODS, RATE, alternating, beeping
 
 from sitesound.config import load_settings
 from sitesound.corpus.frames import Corpus
 from sitesound.corpus.window_tables import window_table
 from sitesound.evaluation.experiment import evaluate
-from sitesound.evaluation.scores import clustered_interval, confusion, mean_accuracy, recalls
+from sitesound.evaluation.scores import confusion, mean_accuracy, recalls
 from sitesound.evaluation.splits import blocked_split, with_roles
 from sitesound.inputs.intervals import Interval
 from sitesound.methods import METHODS
+from sitesound.methods.folds import take_folds
 from sitesound.sound import Samples
 
 SETTINGS = load_settings({"frame_svm": {"train_frames": 600}, "svm": {"search_size": 100, "folds": 4}})
@@ -31,7 +32,7 @@ def predictions(name, sounds, labels):
     )
 
 
-@pytest.mark.parametrize("name", METHODS)
+@pytest.mark.parametrize("name", OWN_METHODS)
 def test_test_labels_and_other_test_audio_change_no_prediction(name):
     truth = alternating(count=4)
     sounds = [Samples(beeping(truth, seed), RATE) for seed in (0, 1)]
@@ -45,7 +46,7 @@ def test_test_labels_and_other_test_audio_change_no_prediction(name):
     pd.testing.assert_frame_equal(changed[columns][: len(honest)], honest[columns])
 
 
-@pytest.mark.parametrize("name", METHODS)
+@pytest.mark.parametrize("name", OWN_METHODS)
 def test_labels_unrelated_to_the_audio_score_at_chance(name):
     rng = np.random.default_rng(0)
     sounds = [Samples(beeping(alternating(count=count), count), RATE) for count in (8, 30)]
@@ -70,7 +71,7 @@ def test_a_class_never_predicted_counts_and_unlabelled_windows_do_not():
     table = pd.DataFrame(
         {"label": ["a", "a", "a", "a", "b", ""], "predicted": ["a", "a", "a", "unknown", "a", "b"]}
     )
-    table = table.assign(seed=0, recording=0, window=range(6), start=range(6), end=range(1, 7))
+    table = table.assign(seed=0, recording=0, take=0, window=range(6), start=range(6), end=range(1, 7))
     assert recalls(table)[["activity", "accuracy", "n_windows"]].to_numpy().tolist() == [
         ["a", 0.75, 4],
         ["b", 0, 1],
@@ -79,12 +80,39 @@ def test_a_class_never_predicted_counts_and_unlabelled_windows_do_not():
     assert confusion(table).to_numpy().tolist() == [[3, 0, 1], [1, 0, 0]]
 
 
-def test_intervals_cover_the_truth_when_errors_come_in_runs():
-    rng, covered, naive = np.random.default_rng(0), [], []
-    for _ in range(400):
-        hits = np.repeat(rng.random(30) < 0.8, 10).astype(float)
-        for results, blocks in ((covered, np.arange(300) // 20), (naive, np.arange(300))):
-            low, high = clustered_interval(hits, blocks)
-            results.append(low <= 0.8 <= high)
-    assert np.mean(covered) >= 0.93
-    assert np.mean(naive) < 0.7
+def stretch_table(rng, lengths, recalls_by_stretch):
+    """One activity's test windows, with errors in runs of five, and a gap between stretches."""
+    hits = [
+        np.repeat(rng.random(n // 5) < recall, 5)
+        for n, recall in zip(lengths, recalls_by_stretch, strict=True)
+    ]
+    window = np.arange(sum(lengths)) + np.repeat(np.arange(len(lengths)), lengths)
+    table = pd.DataFrame({"predicted": np.where(np.concatenate(hits), "a", "b"), "window": window})
+    return table.assign(seed=0, recording=0, take=0, label="a")
+
+
+@pytest.mark.parametrize(
+    ("n_stretches", "a", "b"), [(2, 2, 1), (4, 4, 1), (6, 0.8, 0.2), (12, 3, 2), (30, 0.9, 0.1)]
+)
+def test_intervals_cover_the_truth_when_recall_varies_between_stretches(n_stretches, a, b):
+    rng = np.random.default_rng(0)
+    covered = []
+    for _ in range(120):
+        lengths = 5 * np.ceil(rng.lognormal(2, 1, n_stretches)).astype(int)
+        (row,) = recalls(stretch_table(rng, lengths, rng.beta(a, b, n_stretches))).itertuples()
+        covered.append(row.ci_low <= a / (a + b) <= row.ci_high)
+    assert np.mean(covered) >= 0.9
+
+
+def test_intervals_are_narrow_when_many_stretches_agree():
+    table = stretch_table(np.random.default_rng(0), [100] * 40, [0.8] * 40)
+    (row,) = recalls(table).itertuples()
+    assert row.ci_high - row.ci_low < 0.1
+
+
+def test_a_take_is_whole_in_one_fold_and_a_single_take_is_cut_into_blocks():
+    activity = np.array([0, 1, 0, 1, 0, 1, 0, 1, 2, 2, 2, 2])
+    take = np.array([7, 7, 7, 7, 3, 3, 3, 3, 3, 3, 3, 3])
+    folds = take_folds(activity, take, 4)
+    assert len(set(folds[:4])) == len(set(folds[4:8])) == 1 and folds[0] != folds[4]
+    assert folds[8:].tolist() == [0, 1, 2, 3]

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from sitesound import api
 from sitesound.activity.statistics import totals
 from sitesound.config import load_settings
-from sitesound.corpus.frames import audio_corpus
+from sitesound.corpus.frames import experiment_corpus
 from sitesound.dsp.framing import with_context
 from sitesound.evaluation.experiment import evaluate
 from sitesound.evaluation.scores import mean_accuracy
@@ -18,13 +18,12 @@ from sitesound.generate.presets import PRESETS, Work
 from sitesound.generate.schedule import ACTIVITIES, segments
 from sitesound.generate.simulator import SimulatedMachine
 from sitesound.inputs.audio import write_wav
-from sitesound.inputs.check import open_machine
 from sitesound.inputs.intervals import Interval
+from sitesound.inputs.machine import open_machine
 from sitesound.inputs.sheet import read_sheet
 from sitesound.inputs.windows import window_labels
-from sitesound.methods.foreground import features
+from sitesound.methods.foreground import features, network
 from sitesound.methods.foreground.method import Foreground
-from sitesound.methods.smoothing import smooth
 from sitesound.sound import Samples
 
 SETTINGS = load_settings()
@@ -36,12 +35,22 @@ def trained_on(folder, sound, schedule):
     return api.train(write_rows(folder / "sheet.csv", ["audio", "labels"], [("take.wav", "take.csv")]))
 
 
+def each_second(timeline):
+    return np.searchsorted(timeline.edges_s, np.arange(0.6, timeline.duration_s)) - 1
+
+
 def names(timeline):
-    return np.array(timeline.labels)[timeline.activity]
+    """The label of each second."""
+    return np.array(timeline.labels)[timeline.activity[each_second(timeline)]]
+
+
+def sure_share(timeline):
+    """Of the time, that is named as an activity with a confidence of 0.7 or more."""
+    return np.mean((timeline.activity >= 0) & ~timeline.unsure)
 
 
 def accuracy(timeline, schedule):
-    truth = np.array(window_labels(timeline.edges_s, schedule))
+    truth = np.array(window_labels(np.arange(len(names(timeline)) + 1), schedule))
     return np.mean([np.mean(names(timeline)[truth == name] == name) for name in timeline.classes])
 
 
@@ -118,14 +127,56 @@ def test_noise_without_the_machines_one_tone_is_unknown(tmp_path):
     assert set(names(model.predict(whine(0)))) == {"unknown"}
 
 
-def test_smoothing_bridges_a_gap_and_follows_lengths_unlike_the_trained_ones():
-    durations = {"segment_windows": np.array([10.0, 10.0]), "segment_phases": np.array(8)}
-    truth = np.repeat([0, 1, 0], [300, 3, 10])
-    evidence = np.eye(2)[truth] * 4
-    evidence[100:103] = 0
-    chances = smooth(evidence, durations)
-    assert chances.argmax(axis=1).tolist() == truth.tolist()
-    np.testing.assert_allclose(chances.sum(axis=1), 1)
+def test_pauses_of_half_a_second_are_found(tmp_path):
+    def mill(seed):
+        plan = [
+            span
+            for at in np.arange(0, 50, 2.55)
+            for span in ((at, at + 2, "cut"), (at + 2, at + 2.55, "move"))
+        ]
+        samples = np.random.default_rng(seed).normal(0, 0.01, round(plan[-1][1] * RATE))
+        for start, _, _ in plan[::2]:
+            samples[round(start * RATE) :][: 2 * RATE] += tone(400, 2, level=0.02) + tone(1200, 2, level=0.02)
+        return Samples(samples, RATE), plan
+
+    timeline = trained_on(tmp_path, *mill(0)).predict(mill(1)[0])
+    assert [span.label for span in timeline.spans()][:39] == ["cut", "move"] * 19 + ["cut"]
+
+
+def test_audio_a_minute_away_changes_no_label(beeps):
+    day = beeping([(0, 40, "dig"), (40, 100, ""), (100, 130, "swing")], seed=4)
+    alone = beeps.predict(Samples(day, RATE))
+    loud = np.random.default_rng(0).normal(0, 0.2, 90 * RATE)
+    after = beeps.predict(Samples(np.concatenate([loud, day]), RATE))
+    assert np.mean(names(after)[150:] == names(alone)[60:]) >= 0.98
+
+
+def test_unrelated_sound_and_a_stopped_machine_in_short_files_are_not_surely_named(tmp_path):
+    simulation = SETTINGS["simulation"] | {"rate_hz": RATE}
+    morning = SimulatedMachine("large_excavator", simulation)
+    model = trained_on(tmp_path, morning, morning.schedule)
+    assert sure_share(model.predict(SimulatedMachine("large_excavator", simulation | {"seed": 1}))) > 0.85
+    assert sure_share(model.predict(Samples(beeping(alternating()), RATE))) <= 0.15
+    stopped = SimulatedMachine("large_excavator", simulation, [Interval(0, 1, "major")]).read()[10 * RATE :]
+    files = [model.predict(Samples(part, RATE)) for part in np.array_split(stopped, 19)]
+    assert np.mean(list(map(sure_share, files))) <= 0.15
+
+
+def test_the_networks_gradients_match_finite_differences():
+    rng = np.random.default_rng(0)
+    shapes = {"hidden_weights": (5, 4), "hidden_bias": (4,), "output_weights": (4, 3), "output_bias": (3,)}
+    arrays = {name: rng.normal(size=shape) for name, shape in shapes.items()}
+    inputs = rng.normal(size=(9, 5))
+    targets = rng.dirichlet(np.ones(3), 9)
+
+    def loss(changed):
+        return -np.sum(targets * np.log(network.probabilities(arrays | changed, inputs))) / len(inputs)
+
+    for name, gradient in network.gradients(arrays, inputs, targets).items():
+        step = 1e-6 * rng.normal(size=shapes[name])
+        assert loss({name: arrays[name] + step}) - loss({}) == pytest.approx(
+            np.sum(gradient * step), rel=1e-3
+        )
 
 
 @pytest.mark.parametrize("preset", ["backhoe", "compactor", "mixer"])
@@ -139,7 +190,7 @@ def test_a_simulated_day_has_its_shares_within_3_points_and_cycles_within_5_perc
     for total in totals([timeline])[:2]:
         true_s = [span.end - span.start for span in plan if span.label == total.activity]
         assert total.share == pytest.approx(sum(true_s) / timeline.duration_s, abs=0.03)
-        assert total.cycles == pytest.approx(len(true_s), rel=0.05)
+        assert total.spans == pytest.approx(len(true_s), rel=0.05)
     assert np.mean(names(timeline)[625:900] == "unknown") >= 0.9
 
 
@@ -164,8 +215,8 @@ def test_idling_is_an_activity_but_a_stopped_engine_is_not(tmp_path, monkeypatch
 @pytest.mark.parametrize(("folder", "target"), [("laser", 0.95), ("site", 0.9)])
 def test_real_sustained_machines(shared_data, folder, target):
     machine = open_machine(read_sheet(shared_data / folder / "recordings.csv").recordings, SETTINGS)
-    corpus = audio_corpus(split_machine(machine, train_s=35, seeds=range(5)), Foreground(SETTINGS))
-    assert mean_accuracy(evaluate(Foreground, SETTINGS, corpus.cached())) >= target
+    corpus = experiment_corpus(split_machine(machine, train_s=35, seeds=range(5)), Foreground(SETTINGS))
+    assert mean_accuracy(evaluate(Foreground, SETTINGS, corpus)) >= target
 
 
 def test_real_mixtures_at_three_gains(shared_data, tmp_path):

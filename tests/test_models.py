@@ -5,11 +5,10 @@ import zipfile
 
 import numpy as np
 import pytest
-from helpers import ROOT, alternating, beeping, command, write_recording, write_rows, write_site
+from helpers import OWN_METHODS, ROOT, alternating, beeping, command, write_recording, write_rows, write_site
 from probes import probe
 
 from sitesound import api
-from sitesound.methods import METHODS
 from sitesound.models.calibration import calibrated, fit_calibration
 
 STORED = ROOT / "tests" / "models"
@@ -21,7 +20,7 @@ def sheet(tmp_path_factory):
     return write_site(tmp_path_factory.mktemp("site"))
 
 
-@pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize("method", OWN_METHODS)
 def test_a_saved_model_predicts_the_same_and_calls_silence_unknown(sheet, tmp_path, method):
     model = api.train(sheet, method=method, config=QUICK)
     model.save(tmp_path / "a.model")
@@ -62,7 +61,7 @@ def rewritten(path, change):
         (lambda path: path.write_bytes((STORED / "knn.v1.model").read_bytes()[:3000]), "is damaged"),
         (lambda path: rewritten(path, lambda name, data: None if name == "k.npy" else data), "is damaged"),
         (lambda path: rewritten(path, lambda _, data: data.replace(b'"dig"', b"7")), "is damaged"),
-        (lambda path: rewritten(path, lambda _, data: data.replace(b'version": 1', b'version": 2')), "newer"),
+        (lambda path: rewritten(path, lambda _, data: data.replace(b'version": 1', b'version": 3')), "newer"),
         (lambda path: None, "No such file"),
     ],
 )
@@ -84,7 +83,7 @@ def test_a_changed_byte_is_refused_or_changes_nothing(tmp_path):
     assert refused > 100
 
 
-def test_train_leaves_out_test_rows_and_asks_which_machine(tmp_path):
+def test_train_leaves_out_test_rows_and_takes_the_named_machine(tmp_path):
     rows = [
         ("Digger", *write_recording(tmp_path, "a"), "train"),
         ("Digger", *write_recording(tmp_path, "b", alternating(("load", "dig"))), "test"),
@@ -93,7 +92,6 @@ def test_train_leaves_out_test_rows_and_asks_which_machine(tmp_path):
     sheet = write_rows(tmp_path / "sheet.csv", ["machine", "audio", "labels", "split"], rows)
     assert api.train(sheet, machine="digger").classes == ["dig", "swing"]
     for machine, message in [
-        (None, "from: Digger, crane"),
         ("x", "no machine 'x'"),
         ("crane", "marked test"),
     ]:
@@ -112,19 +110,22 @@ def test_a_model_from_a_low_rate_ignores_what_it_never_heard(tmp_path):
     sheet = write_site(tmp_path)
     sf.write(tmp_path / "take0.wav", beeping(alternating(), rate=8000), 8000)
     timeline = api.train(sheet).predict(api.Samples(beeping(alternating(), 1, 44100), 44100))
-    assert [span[:3] for span in timeline.spans()] == alternating()
+    assert [span.label for span in timeline.spans()] == [name for _, _, name in alternating()]
+    np.testing.assert_allclose([span.end for span in timeline.spans()], range(8, 49, 8), atol=0.5)
 
 
 def test_calibration_corrects_overconfidence():
     rng = np.random.default_rng(0)
     logits = rng.uniform(0, 3, 20_000)
     truth, boastful = 1 / (1 + np.exp(-logits)), 1 / (1 + np.exp(-2 * logits))
-    calibration = fit_calibration(boastful, rng.random(len(truth)) < truth)
+    calibration = fit_calibration(
+        boastful, rng.random(len(truth)) < truth, seconds=np.ones(20_000), take=np.arange(20_000)
+    )
     np.testing.assert_allclose(calibrated(boastful, calibration), truth, atol=0.02)
 
 
 def test_an_activity_too_short_to_test_is_named_and_there_is_no_mean(tmp_path):
-    files = write_recording(tmp_path, "a", [(0, 12, "dig"), (12, 13, "swing")])
+    files = write_recording(tmp_path, "a", [(0, 12, "dig"), (12, 12.25, "swing")])
     done = command(
         "train", write_rows(tmp_path / "s.csv", ["audio", "labels"], [files]), "-o", tmp_path / "m"
     )

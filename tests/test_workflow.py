@@ -1,14 +1,19 @@
+import os
 import shutil
 
+import numpy as np
 import pandas as pd
 import pytest
+import soundfile as sf
+import soxr
 from helpers import ROOT, alternating, planned, read_rows, workflow, write_recording, write_rows, write_site
 
 from sitesound.config import load_settings
-from sitesound.corpus.frames import Corpus
-from sitesound.corpus.window_tables import listed_audio
+from sitesound.corpus.frames import audio_corpus
 from sitesound.evaluation.experiment import evaluate
+from sitesound.evaluation.scores import mean_accuracy
 from sitesound.methods.cluster_histogram import ClusterHistogram
+from sitesound.methods.frame_svm import SvmOnly
 from sitesound.tables.csv_io import read_frame
 
 AWKWARD_NAME = "-d'ig {x} $(touch hacked) é"
@@ -53,14 +58,31 @@ def test_the_table_has_the_sheets_machines_alone(finished):
     assert not list(finished.rglob("hacked"))
 
 
-def test_the_stages_compute_what_the_method_does(finished, monkeypatch):
-    monkeypatch.chdir(finished)
-    table, settings = read_frame(finished / "results/stages/digger/windows.csv"), load_settings()
-    corpus = Corpus(table, lambda index: ClusterHistogram(settings).frames(listed_audio(table, index)))
-    staged = read_frame(finished / "results/stages/digger/predictions/cluster_histogram.csv")
-    pd.testing.assert_frame_equal(
-        evaluate(ClusterHistogram, settings, corpus), staged, check_dtype=False, atol=1e-4
-    )
+def test_the_stages_compute_what_the_method_does_on_mixed_rates(tmp_path, monkeypatch):
+    """Both classes are the same noise, and only their recorders' rates differ."""
+    rng = np.random.default_rng(0)
+    for name, rate in (("a", 44100), ("b", 22050)):
+        sf.write(tmp_path / f"{name}.wav", soxr.resample(rng.normal(0, 0.1, 70 * 44100), 44100, rate), rate)
+    write_rows(tmp_path / "mixed.csv", ["audio", "label"], [("a.wav", "a"), ("b.wav", "b")])
+    workflow(tmp_path, "tables", *CONFIG, "recordings=mixed.csv", "results=2024_06_01")
+    monkeypatch.chdir(tmp_path)
+    settings = load_settings()
+    table = read_frame(tmp_path / "2024_06_01/stages/mixed/windows.csv")
+    for name, method in (("cluster_histogram", ClusterHistogram), ("svm_only", SvmOnly)):
+        staged = read_frame(tmp_path / f"2024_06_01/stages/mixed/predictions/{name}.csv")
+        direct = evaluate(method, settings, audio_corpus(table, method(settings)))
+        pd.testing.assert_frame_equal(direct, staged, check_dtype=False, atol=1e-4)
+        assert mean_accuracy(staged) < 0.7
+
+
+@pytest.mark.parametrize(("name", "rule"), [("take1.wav", "denoise"), ("take1.csv", "check")])
+def test_an_input_replaced_by_an_older_file_reruns_its_machine(run_copy, tmp_path, name, rule):
+    write_recording(tmp_path, "take1", alternating(("swing", "dig")), seed=9)
+    replaced = run_copy / "my site" / name
+    os.utime(tmp_path / name, ns=(0, replaced.stat().st_mtime_ns))
+    (tmp_path / name).replace(replaced)
+    jobs = planned(run_copy, *CONFIG)
+    assert jobs[rule] == jobs["tables"] == 1
 
 
 def test_one_core_gives_the_same_tables_as_two(finished, tmp_path):

@@ -1,7 +1,8 @@
 """Settings: their defaults in config.yaml, and their check against the schema."""
 
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from datetime import date
 from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
@@ -26,11 +27,15 @@ def workflow_root() -> Path:
 class _Loader(yaml.SafeLoader):
     def construct_object(self, node: Any, deep: bool = False) -> Any:
         try:
-            return super().construct_object(node, deep)
+            value = super().construct_object(node, deep)
         except (ValueError, KeyError, AttributeError) as error:  # PyYAML's own, as for the date 2020-13-45.
             kind = node.tag.rpartition(":")[2]
             cause = f"'{node.value:.40}' is not a valid {kind}; put quotes around it if it is text"
             raise InputError(f"{self.name}, line {node.start_mark.line + 1}: {cause}") from error
+        # YAML reads 2024_06_01, 007 and 1.50 as numbers, and 2024-06-01 as a date. As names they must stay as
+        # they were typed, and `_typed` makes numbers of them where the schema wants one.
+        is_respelled = type(value) in (int, float) and str(value) != node.value
+        return node.value if is_respelled or isinstance(value, date) else value
 
     def construct_mapping(self, node: Any, deep: bool = False) -> Any:
         keys = [key.value for key, _ in node.value]
@@ -74,6 +79,19 @@ def load_settings(changes: Path | Mapping[str, Any] | None = None, *, model: str
     if not isinstance(values, Mapping):
         raise InputError(f"{changes}: expected settings of the form 'key: value'")
     return validated(merged(defaults, values))
+
+
+def as_typed(parsed: Mapping[str, Any], files: Iterable[Path], arguments: Iterable[str]) -> Settings:
+    """Snakemake's config, with what it took for numbers put back as the user typed it."""
+    settings = dict(parsed)
+    for path in files:
+        settings = merged(settings, read_yaml(path) or {})
+    for key, _, text in (argument.partition("=") for argument in arguments):
+        if isinstance(parsed.get(key), Mapping):  # It changes only the keys that it names.
+            settings = merged(settings, {key: yaml.load(text, yaml.BaseLoader)})
+        elif key in parsed:
+            settings[key] = text if isinstance(parsed[key], int | float) else parsed[key]
+    return settings
 
 
 def validated(settings: Mapping[str, Any]) -> Settings:
@@ -160,6 +178,8 @@ def _contradictions(settings: Settings) -> Iterator[str]:
         yield "give either recordings or dataset, not both"
     if dataset and not settings["fetch"]["source"]:
         yield f"dataset: load its settings with --configfile workflow/configs/{dataset}.yaml"
+    if dataset == "site_days" and not settings["site_days"]["background"]:
+        yield "site_days: needs a background"
     if settings["crossval"] and not (dataset or settings["recordings"]):
         yield "crossval: needs clips; name their sheet or folder under recordings"
     try:

@@ -24,6 +24,7 @@ rule ablate:
             values=SETTINGS["ablations"][wildcards.setting],
         )(wildcards),
         name=lambda wildcards: source(wildcards).name,
+        files=audio_digest,
         code=code("ablate"),
     shell:
         "script ablate --settings {params.settings:q} --sheet {input.sheet:q} --machine={params.name:q} "
@@ -66,6 +67,7 @@ rule calibrate:
         **needs(mb_per_hour=200, minutes_per_hour=3),
     params:
         settings=settings("seeds", "folds", *METHODS["foreground"].sections),
+        files=audio_digest,
         code=code("calibrate", METHODS["foreground"].module),
     shell:
         "script calibrate --settings {params.settings:q} --method foreground --windows {input.windows:q} "

@@ -47,7 +47,7 @@ rule list_audio:
         **needs(),
     params:
         name=lambda wildcards: source(wildcards).name,
-        rows=lambda wildcards: source(wildcards).audio_digest,
+        rows=audio_digest,
         code=code("list_audio"),
     shell:
         'script list_audio --settings "$SITESOUND_LABEL_SETTINGS" --sheet {input.sheet:q} '

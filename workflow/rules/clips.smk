@@ -13,7 +13,8 @@ rule crossval:
     resources:
         **needs(mb=1500, mb_per_hour=200, minutes_per_hour=30),
     params:
-        settings=method_settings("activities", "flag_columns", "label_columns", "folds", "seeds"),
+        settings=method_settings("activities", "flag_columns", "label_columns", "clock", "folds", "seeds"),
+        network=method_files,
         name=lambda wildcards: source(wildcards).name,
         rows=lambda wildcards: source(wildcards).rows_digest,
         code=lambda wildcards: code("crossval", METHODS[wildcards.method].module),

@@ -4,7 +4,7 @@ import shlex
 import sys
 from pathlib import Path
 
-from sitesound.config import pick, read_yaml, validated
+from sitesound.config import as_typed, pick, read_yaml, validated
 from sitesound.errors import InputError, explain
 from sitesound.files import check_writable
 from sitesound.generate.presets import PRESETS, simulated_name
@@ -12,14 +12,15 @@ from sitesound.methods import METHODS
 from sitesound.names import slug
 from sitesound.pipeline.applications import applied_files, plan_applications
 from sitesound.pipeline.fingerprint import fingerprint
-from sitesound.pipeline.plan import ESC10, SYNTHETIC, declared, listed_files, plan_machines
+from sitesound.pipeline.plan import ESC10, SYNTHETIC, declared, folder_digest, listed_files, plan_machines
 from sitesound.pipeline.resources import needs
 from sitesound.tables.origins import origin_note
 
 try:
     for path in workflow.configfiles:
         read_yaml(Path(path))  # Snakemake lets a repeated key pass.
-    SETTINGS = validated(config)
+    GIVEN = workflow.config_settings
+    SETTINGS = validated(as_typed(config, map(Path, GIVEN.configfiles), GIVEN.config_args or []))
     check_writable(Path(SETTINGS["results"]))
     MACHINES = plan_machines(SETTINGS)
     APPLICATIONS = plan_applications(SETTINGS)
@@ -39,7 +40,7 @@ AUDIO_MACHINES = [machine for machine, source in MACHINES.items() if source.orig
 SWEPT = [name for name, values in SETTINGS["sweep"].items() if values and HAS_SYNTHETIC]
 STAGED_METHODS = ("svm_only", "svm_filtered", "cluster_histogram")
 LECTURE = SETTINGS["lecture"] | {"clips": SETTINGS["lecture"]["clips"] or SETTINGS["recordings"]}
-LABEL_KEYS = ("activities", "flag_columns", "label_columns", "window_s")
+LABEL_KEYS = ("activities", "flag_columns", "label_columns", "clock", "window_s")
 os.environ.update(SITESOUND_LABEL_SETTINGS=json.dumps(pick(SETTINGS, *LABEL_KEYS)))  # For list_audio.
 
 # `script NAME ARGS` runs scripts/NAME.py. As a function it keeps this checkout's path out of the
@@ -68,6 +69,29 @@ def settings(*keys, **changes):
 
 def method_settings(*keys):
     return lambda wildcards: json.dumps(pick(SETTINGS, *keys, *METHODS[wildcards.method].sections))
+
+
+def model_settings(wildcards):
+    """Those of `sitesound train`, whose window may be shorter."""
+    entry = METHODS[wildcards.method]
+    keys = (*LABEL_KEYS, "roles", "folds", "seeds", *entry.sections)
+    return settings(*keys, window_s=entry.model_window_s or SETTINGS["window_s"])(wildcards)
+
+
+def method_files(wildcards):
+    """A digest of the pretrained network, if the method has one."""
+    network = "embedding" in METHODS[wildcards.method].sections and SETTINGS["embedding"]["model"]
+    return declared([Path(network)])[1] if network else ""
+
+
+def audio_digest(wildcards):
+    return source(wildcards).audio_digest
+
+
+def score_files():
+    if SETTINGS["dataset"] == "site_days":
+        return expand(rules.score_days.output, machine=MACHINES, method=SETTINGS["methods"])
+    return expand(rules.score.output, machine=scored_machines())
 
 
 def one_of(names):
@@ -137,6 +161,8 @@ def default_targets():
     if APPLICATIONS:
         return expand(rules.join_summaries.output, model=APPLICATIONS)
     targets = [*rules.tables.output, *rules.plot_accuracy.output]
+    if SETTINGS["dataset"] == "site_days":
+        return [*map(str, targets), *rules.days_table.output]
     if SETTINGS["crossval"]:
         return [*map(str, targets), *expand(list(map(str, rules.plot_confusion.output)), machine=MACHINES)]
     per_machine = list(rules.plot_predictions.output)
@@ -161,6 +187,12 @@ def lecture_name(kind):
 def lecture_audio(kind):
     """A folder's own time does not change when a clip inside one of its classes does."""
     return lambda wildcards: declared(listed_files(LECTURE[kind]))[0] if LECTURE[kind] else []
+
+
+def lecture_digest(kind):
+    files = listed_files(LECTURE[kind]) if LECTURE[kind] else []
+    sheets = [Path(path) for path in (LECTURE[kind], kind == "hits" and LECTURE["track"]) if path]
+    return lambda wildcards: declared([*sheets, *files])[1]
 
 
 def application(wildcards):

@@ -11,6 +11,7 @@ rule fetch:
         **needs(),
     params:
         settings=settings("fetch"),  # No code hash: the commit alone decides the files.
+        files=lambda wildcards: folder_digest(SETTINGS["fetch"]["source"]),
     shell:
         "script fetch --settings {params.settings:q} --folder {output.folder:q} 2> {log:q}"
 

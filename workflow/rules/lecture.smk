@@ -32,6 +32,7 @@ rule plot_neighbours:
     params:
         settings=settings(*LABEL_KEYS, "folds", "seeds", "knn"),
         name=lecture_name("clips"),
+        files=lecture_digest("clips"),
         code=code("plot_neighbours"),
     shell:
         "script plot_neighbours --settings {params.settings:q} --clips={input.clips:q} --name={params.name:q} "
@@ -55,6 +56,7 @@ rule plot_transcription:
     params:
         settings=settings(*LABEL_KEYS, "folds", "seeds", "knn"),
         name=lecture_name("hits"),
+        files=lecture_digest("hits"),
         code=code("plot_transcription", METHODS["knn"].module),
     shell:
         "script plot_transcription --settings {params.settings:q} --hits={input.hits:q} --name={params.name:q} "

@@ -16,6 +16,8 @@ rule evaluate:
         **needs(mb_per_hour=200, minutes_per_hour=3),
     params:
         settings=method_settings(),
+        files=audio_digest,
+        network=method_files,
         code=lambda wildcards: code("evaluate", METHODS[wildcards.method].module),
     shell:
         "script evaluate --settings {params.settings:q} --method {wildcards.method:q} "

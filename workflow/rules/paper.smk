@@ -13,7 +13,8 @@ rule denoise:
     resources:
         **needs(),
     params:
-        settings=settings("denoise"),
+        settings=settings("denoise", stft=pick(SETTINGS["stft"], "rate_hz")),
+        files=audio_digest,
         code=code("denoise"),
     shell:
         "script denoise --settings {params.settings:q} --listing {input.listing:q} "

@@ -23,7 +23,7 @@ rule score:
 rule tables:
     """It needs every machine, so a table that exists is complete."""
     input:
-        scores=expand(rules.score.output, machine=scored_machines()),
+        scores=score_files(),
     output:
         accuracy=table("accuracy", ["csv"]),
         means=f"{RESULTS}/tables/mean_accuracy.csv",
@@ -47,7 +47,7 @@ rule tables:
 
 
 rule sweep:
-    """Three seeds are enough to show where a method breaks."""
+    """With the seeds of Table 1, so that the two agree at the default settings."""
     output:
         f"{RESULTS}/stages/sweep/{{setting}}.sweep.csv",
     log:
@@ -66,7 +66,7 @@ rule sweep:
             "kmeans",
             "svm",
             "frame_svm",
-            seeds=SETTINGS["seeds"][:3],
+            "seeds",
         ),
         tried=lambda wildcards: SETTINGS["sweep"][wildcards.setting],
         code=code("sweep"),

@@ -48,12 +48,12 @@ def machine_windows(machine: Machine) -> pd.DataFrame:
 def common_rate_hz(table: pd.DataFrame) -> int:
     """The rate whose band all the audio has. Above it, a method would learn recorders and not activities.
 
-    Upsampling is only estimated, so it counts where most of an activity shows it, and not for a stray file.
+    Upsampling is only estimated, so it counts where a twentieth of the time shows it, and not for
+    a stray clip.
     """
     if "rate_hz" not in table:  # Frames that come from no file.
         return RATES_HZ[1]
-    held = table[table["label"] != ""].groupby("label")["held_rate_hz"].quantile(0.5, "higher")
-    return int(min(table["rate_hz"].min(), held.min()))
+    return int(min(table["rate_hz"].min(), table["held_rate_hz"].quantile(0.05, "higher")))
 
 
 def listed_audio(table: pd.DataFrame, recording: int) -> AudioFile:

@@ -36,8 +36,12 @@ def accuracy_chart(accuracy: pd.DataFrame) -> Figure:
 
 
 def sweep_chart(title: str, sweep: pd.DataFrame, axis_labels: Mapping[str, str]) -> Figure:
-    """A panel a setting. `sweep` has the columns setting, value, method and accuracy."""
+    """A panel a setting. `sweep` has the columns setting, value, method and accuracy.
+
+    If it also has ci_low and ci_high, they are shown as bars.
+    """
     settings = sweep["setting"].unique()
+    methods = list(sweep["method"].unique())
     n_columns = 2 if len(settings) <= 4 else 3
     n_rows = -(-len(settings) // n_columns)
     figure = new_figure(title, PAGE_IN, 0.8 + 1.9 * n_rows)
@@ -48,7 +52,11 @@ def sweep_chart(title: str, sweep: pd.DataFrame, axis_labels: Mapping[str, str])
         ordered = pd.to_numeric(values, errors="coerce").notna().all()
         for method, own in rows.groupby("method", sort=False):
             style = method_style(method) | ({} if ordered else {"ls": ""})
-            (lines[method],) = axes.plot(values.get_indexer(own["value"]), 100 * own["accuracy"], **style)
+            x = values.get_indexer(own["value"]).astype(float)
+            if "ci_low" in own:
+                x += 0.08 * (methods.index(method) - (len(methods) - 1) / 2)  # So that bars do not overlap.
+                axes.vlines(x, 100 * own["ci_low"], 100 * own["ci_high"], color=style["color"], lw=0.7)
+            (lines[method],) = axes.plot(x, 100 * own["accuracy"], **style)
         names = [str(value).removesuffix(".0").replace("_", " ") for value in values]
         axes.set_xticks(range(len(values)), names, **_slant(names))
         axes.set_xlim(-0.4, len(values) - 0.6)

@@ -29,7 +29,7 @@ def _levelled(clip: np.ndarray, ramp_samples: int) -> np.ndarray:
     )
 
 
-def _burst(clips: Clips, rate: int, rng: np.random.Generator) -> np.ndarray:
+def burst(clips: Clips, rate: int, rng: np.random.Generator) -> np.ndarray:
     """A cut around a moment that is drawn by its power."""
     clip = clips[int(rng.integers(len(clips)))]
     length = min(len(clip), int(rng.uniform(*BURST_S) * rate))
@@ -39,49 +39,53 @@ def _burst(clips: Clips, rate: int, rng: np.random.Generator) -> np.ndarray:
     return gain * _levelled(clip[first : first + length], rate // 100)
 
 
+def backdrop(clips: Clips, n_samples: int, rate: int, rng: np.random.Generator) -> np.ndarray:
+    """Clips that fade into one another."""
+    mix = np.zeros(n_samples)
+    at = 0
+    while at < n_samples:
+        clip = clips[int(rng.integers(len(clips)))]
+        overlap = min(rate, len(clip) // 2)
+        mix[at : at + len(clip)] += BACKGROUND_RMS * _levelled(clip, overlap)[: n_samples - at]
+        at += len(clip) - overlap
+    return mix
+
+
 def mixture(
     classes: Mapping[str, Clips], background: Clips, rate: int, rng: np.random.Generator
 ) -> tuple[Samples, list[Interval]]:
     schedule = segments(list(classes), rng, duration_s=SECONDS_PER_CLASS * len(classes), length_s=SEGMENT_S)
-    mix, at = np.zeros(int(schedule[-1].end * rate)), 0
-    while at < len(mix):
-        clip = background[int(rng.integers(len(background)))]
-        overlap = min(rate, len(clip) // 2)
-        mix[at : at + len(clip)] += BACKGROUND_RMS * _levelled(clip, overlap)[: len(mix) - at]
-        at += len(clip) - overlap
+    mix = backdrop(background, int(schedule[-1].end * rate), rate, rng)
     for segment in schedule:
-        draw = partial(_burst, classes[segment.label], rate, rng)
-        for at, burst in events(segment, rate, rng, mean_gap_s=MEAN_GAP_S, draw=draw):
-            mix[at : at + len(burst)] += burst
+        draw = partial(burst, classes[segment.label], rate, rng)
+        for at, sound in events(segment, rate, rng, mean_gap_s=MEAN_GAP_S, draw=draw):
+            mix[at : at + len(sound)] += sound
     return Samples(np.clip(mix, -1, 1), rate), schedule
+
+
+def clip_files(root: Path, word: str, split: str) -> list[AudioFile]:
+    """Those of the one class folder that has the word in its name."""
+    folders = [path for path in root.iterdir() if path.is_dir() and word.lower() in path.name.lower()]
+    if len(folders) != 1:
+        raise InputError(f"{root}: {len(folders)} class folders have '{word}' in their name, and one must")
+    found = [AudioFile(path) for path in audio_files(folders[0]) if path.name[0] in SPLIT_FOLDS[split]]
+    if not found:
+        raise InputError(f"{folders[0]}: no clip's name starts with a {split} fold ({SPLIT_FOLDS[split]})")
+    return found
+
+
+def read_clips(root: Path, word: str, split: str, rate: int) -> Clips:
+    return [np.concatenate(list(file.blocks_at(rate))) for file in clip_files(root, word, split)]
 
 
 def mixtures(
     root: Path, *, tasks: Mapping[str, Sequence[str]], background: Sequence[str], seed: int
 ) -> Iterator[tuple[str, str, Samples, list[Interval]]]:
     """The task, split, audio and labels of each recording. A class is a word of one folder's name."""
-
-    @cache
-    def files(word: str, split: str) -> list[AudioFile]:
-        folders = [path for path in root.iterdir() if path.is_dir() and word.lower() in path.name.lower()]
-        if len(folders) != 1:
-            raise InputError(
-                f"{root}: {len(folders)} class folders have '{word}' in their name, and one must"
-            )
-        found = [AudioFile(path) for path in audio_files(folders[0]) if path.name[0] in SPLIT_FOLDS[split]]
-        if not found:
-            raise InputError(
-                f"{folders[0]}: no clip's name starts with a {split} fold ({SPLIT_FOLDS[split]})"
-            )
-        return found
-
-    @cache
-    def clips(word: str, split: str, rate: int) -> Clips:
-        return [np.concatenate(list(file.blocks_at(rate))) for file in files(word, split)]
-
+    clips = cache(partial(read_clips, root))
     rng = np.random.default_rng(seed)
     for task, words in tasks.items():
         for split in SPLIT_FOLDS:
-            rate = files(words[0], split)[0].rate
+            rate = clip_files(root, words[0], split)[0].rate
             noise = [clip for word in background for clip in clips(word, split, rate)]
             yield task, split, *mixture({word: clips(word, split, rate) for word in words}, noise, rate, rng)

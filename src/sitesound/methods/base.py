@@ -53,16 +53,8 @@ class Prediction(NamedTuple):
         return cls._make(None if column[0] is None else np.concatenate(column) for column in columns)
 
 
-class Method(ABC):
-    """Turns sound into frames, learns from labelled windows of them, and labels other windows.
-
-    All that `fit` learns is in `arrays_`, which is what a model file stores.
-    """
-
-    arrays_: Arrays
-
-    def __init__(self, settings: Mapping[str, Any], *, seed: int = 0) -> None:
-        self.settings, self.seed = settings, seed
+class FrontEnd(ABC):
+    """Turns sound into frames."""
 
     @abstractmethod
     def full_band_rate_hz(self) -> int:
@@ -72,10 +64,26 @@ class Method(ABC):
     def frames(self, sound: Sound) -> FrameStream:
         """The front end. It learns nothing, so its output serves every split and seed."""
 
-    def frames_within(self, sound: Sound, rate_hz: int) -> FrameStream:
-        """The frames of what a recorder at this rate would have heard, so that unlike rates compare."""
+    def within(self, sound: Sound, rate_hz: int) -> Sound:
+        """What a recorder at this rate would have heard, so that unlike rates compare."""
         narrower = rate_hz < min(sound.rate, self.full_band_rate_hz())
-        return self.frames(Resampled(sound, rate_hz) if narrower else sound)
+        return Resampled(sound, rate_hz) if narrower else sound
+
+    def frames_within(self, sound: Sound, rate_hz: int) -> FrameStream:
+        return self.frames(self.within(sound, rate_hz))
+
+
+class Method(FrontEnd):
+    """Turns sound into frames, learns from labelled windows of them, and labels other windows.
+
+    All that `fit` learns is in `arrays_`, which is what a model file stores.
+    """
+
+    arrays_: Arrays
+
+    def __init__(self, settings: Mapping[str, Any], *, seed: int = 0) -> None:
+        self.settings = settings
+        self.seed = seed
 
     @property
     def alters_audio(self) -> bool:

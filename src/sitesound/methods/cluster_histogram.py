@@ -5,14 +5,14 @@ from typing import Self
 
 import numpy as np
 
-from sitesound.methods.base import Prediction, Training
+from sitesound.methods.base import Method, Prediction, Training
 from sitesound.methods.codebook import fit_codebook, histograms
-from sitesound.methods.paper import SpectrogramMethod
+from sitesound.methods.paper import PaperFrontEnd
 from sitesound.methods.svd import fit_basis, gram_matrix, project
 from sitesound.methods.svm import Svm, fit_svm
 
 
-class ClusterHistogram(SpectrogramMethod):
+class ClusterHistogram(Method, PaperFrontEnd):
     def fit(self, training: Training) -> Self:
         projection = fit_basis(gram_matrix(training.windows), **self.settings["svd"])["projection"]
         codebook = fit_codebook(

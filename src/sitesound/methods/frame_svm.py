@@ -5,9 +5,9 @@ from typing import Self
 
 import numpy as np
 
-from sitesound.methods.base import Prediction, Training
+from sitesound.methods.base import Method, Prediction, Training
 from sitesound.methods.folds import balanced_sample
-from sitesound.methods.paper import SpectrogramMethod
+from sitesound.methods.paper import PaperFrontEnd
 from sitesound.methods.svm import Svm, fit_svm, squared_distances
 
 
@@ -15,7 +15,7 @@ def majority_vote(frame_shares: np.ndarray) -> Prediction:
     return Prediction(frame_shares.argmax(axis=1), frame_shares.max(axis=1))
 
 
-class SvmOnly(SpectrogramMethod):
+class SvmOnly(Method, PaperFrontEnd):
     """Scored frame by frame. Where a window needs one label, it gets that of its middle frame."""
 
     def fit(self, training: Training) -> Self:

@@ -9,7 +9,7 @@ from sitesound.models.calibration import UNCHANGED
 
 ONSETS = "onsets/"  # Before the names of the arrays that the method learned from segments.
 # Format 1 recorded no false events. This share of the true ones puts a stop where that format had it.
-FALSE_SHARE = 0.07
+MISTAKEN_SHARE = 0.2
 
 
 def from_format_1(description: dict[str, Any], arrays: Arrays) -> tuple[dict[str, Any], Arrays]:
@@ -18,7 +18,7 @@ def from_format_1(description: dict[str, Any], arrays: Arrays) -> tuple[dict[str
         return description, arrays
     settings = description["settings"]
     settings["foreground"]["altered_copies"] = False
-    migrated = {}
+    migrated: Arrays = {}
     for prefix in ("", ONSETS):
         own = {
             name.removeprefix(ONSETS): array
@@ -88,7 +88,7 @@ def _presence(old: Arrays) -> Arrays:
 
     return {
         "event_rates": old["event_rates"],
-        "false_rates": FALSE_SHARE * old["event_rates"],
+        "mistaken_events": MISTAKEN_SHARE * old["event_rates"],
         "mistaken_sounds": MISTAKEN_STRANGERS / (old["sound_rates"].mean() + 1e-6),
         "intermittent": (old["event_rates"] > 0).astype(float),
     }

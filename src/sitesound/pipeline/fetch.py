@@ -14,13 +14,20 @@ ADVICE = (
 )
 
 
+def plain_folder(source: str) -> Path | None:
+    """The folder that `source` names, unless it is a repository or an address."""
+    local = Path(source).expanduser()
+    is_repository = (local / ".git").exists() or (local / "HEAD").is_file()
+    return local if local.is_dir() and not is_repository else None
+
+
 def fetch(source: str, commit: str, destination: Path) -> None:
     """`source` is an address or a local clone, or else a plain folder, which is taken as it is."""
     local = Path(source).expanduser()
     destination.parent.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(prefix=".partial-", dir=destination.parent) as scratch:
         tree = Path(scratch) / "tree"
-        if local.is_dir() and not (local / ".git").exists() and not (local / "HEAD").is_file():
+        if plain_folder(source):
             if destination.resolve().is_relative_to(local.resolve()):
                 raise InputError(f"{source}: holds the results folder, so it cannot be copied there")
             for path in (path for path in local.rglob("*") if path.is_file()):

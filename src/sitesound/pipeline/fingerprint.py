@@ -1,17 +1,35 @@
-"""A hash of the code that a job runs, so that Snakemake reruns it when that code changes."""
+"""Hashes of the code and the files that a job uses, so that Snakemake reruns it when they change."""
 
 import ast
 import hashlib
 import json
 from collections.abc import Iterable
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
 PACKAGE = Path(__file__).resolve().parents[1]
+READ_WHOLE_BYTES = 2**17
+N_PROBES = 4
+PROBE_BYTES = 4096
 
 
 def digest(value: object) -> str:
     return hashlib.sha256(json.dumps(value, sort_keys=True, default=str).encode()).hexdigest()[:16]
+
+
+def file_stamp(path: Path) -> str:
+    """Changes when a file is replaced, even by an older one, without reading hours of audio at each start."""
+    stat = path.stat()
+    with suppress(OSError), path.open("rb") as file:  # The job that needs an unreadable file says so.
+        if stat.st_size <= READ_WHOLE_BYTES:
+            return hashlib.sha256(file.read()).hexdigest()
+        probes = hashlib.sha256()
+        for part in range(N_PROBES):
+            file.seek(part * (stat.st_size - PROBE_BYTES) // (N_PROBES - 1))
+            probes.update(file.read(PROBE_BYTES))
+        return f"{stat.st_size} {stat.st_mtime_ns} {probes.hexdigest()}"
+    return ""
 
 
 def _module_files(name: str) -> set[Path]:

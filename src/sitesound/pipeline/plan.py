@@ -1,6 +1,7 @@
 """The machines of a run, and the files that each is read from."""
 
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -8,7 +9,8 @@ from sitesound.errors import InputError
 from sitesound.generate.presets import simulated_name
 from sitesound.inputs.sheet import Recording, read_sheet, survey_sheet
 from sitesound.names import slug
-from sitesound.pipeline.fingerprint import digest
+from sitesound.pipeline.fetch import plain_folder
+from sitesound.pipeline.fingerprint import digest, file_stamp
 
 SYNTHETIC, ESC10 = "synthetic", "ESC-10"
 
@@ -38,6 +40,7 @@ def plan_machines(settings: Mapping[str, Any]) -> dict[str, Source]:
         listed = {
             "utah": settings["utah"]["machines"],
             "mixtures": settings["mixtures"]["tasks"],
+            "site_days": settings["site_days"]["tasks"],
             "esc10": [ESC10],
         }
         names = listed[settings["dataset"]]
@@ -54,22 +57,41 @@ def plan_machines(settings: Mapping[str, Any]) -> dict[str, Source]:
 
 
 def declared(paths: Iterable[Path | None]) -> tuple[list[str], str]:
-    """The existing files that can be a rule's inputs, and a digest of the others' times for its params.
+    """The existing files that can be a rule's inputs, and a digest of all of them for its params.
 
-    Snakemake would take braces in a name for a wildcard, and angle brackets for a path variable.
+    Snakemake would take braces in a name for a wildcard, and angle brackets for a path variable. It would
+    also overlook a file that is replaced by an older one.
     """
     files = [path for path in paths if path and path.is_file()]
-    awkward = {path: path.stat().st_mtime_ns for path in files if set(str(path)) & set("{}<>")}
-    return [str(path) for path in files if path not in awkward], digest(list(awkward.values()))
+    plain = [str(path) for path in files if not set(str(path)) & set("{}<>")]
+    return plain, digest(list(map(file_stamp, files)))
 
 
 def _listed(sheet: str, name: str, rows: list[Recording]) -> Source:
     # A missing file is left to the machine's own check, which names it and lets the other machines run.
-    audio, audio_times = declared(row.audio for row in rows)
-    labels, label_times = declared(row.labels for row in rows)
-    channels = [(row.audio, row.channel) for row in rows]
-    digests = digest([channels, audio_times]), digest([rows, audio_times, label_times])
-    return Source(name, "recorded", sheet, audio, labels, *digests)
+    audio, audio_stamps = declared(row.audio for row in rows)
+    labels, label_stamps = declared(row.labels for row in rows)
+    # Rows that each bring one class's times are one recording if all else about them is the same.
+    recordings = [
+        replace(row, labels=None, label="", offset_s=0)
+        if row.labels and row.label
+        else (row.audio, row.channel)
+        for row in rows
+    ]
+    audio_digest = digest([recordings, audio_stamps])
+    return Source(
+        name, "recorded", sheet, audio, labels, audio_digest, digest([rows, audio_stamps, label_stamps])
+    )
+
+
+def folder_digest(source: str | None) -> str:
+    """Of a data set that comes from a plain folder. A repository's commit already stands for its files."""
+    folder = plain_folder(source) if source else None
+    return (
+        digest([(path, file_stamp(path)) for path in sorted(folder.rglob("*")) if path.is_file()])
+        if folder
+        else ""
+    )
 
 
 def listed_files(sheet: str) -> list[Path]:

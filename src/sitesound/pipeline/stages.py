@@ -9,10 +9,10 @@ import pandas as pd
 
 from sitesound.corpus.frames import Corpus
 from sitesound.dsp.framing import FrameStream
-from sitesound.dsp.stft import spectrogram
 from sitesound.files import whole_file
 from sitesound.generate.synthetic import FRAME_RATE
 from sitesound.inputs.audio import AudioFile
+from sitesound.methods.paper import PaperFrontEnd
 
 
 def save_by_seed(path: Path, arrays: Mapping[int, Mapping[str, np.ndarray]]) -> None:
@@ -43,7 +43,8 @@ def spectrogram_corpus(table: pd.DataFrame, source: Path, stft: Mapping[str, int
     A spectrogram is four times the size of its audio and quick to compute, so none is kept on disk.
     """
     if source.is_dir():
+        front_end = PaperFrontEnd({"stft": stft})
         return Corpus(
-            table, lambda recording: spectrogram(AudioFile(denoised_path(source, recording)), **stft)
+            table, lambda recording: front_end.spectrogram(AudioFile(denoised_path(source, recording)))
         )
     return Corpus(table, lambda _: FrameStream([np.load(source, mmap_mode="r")], FRAME_RATE))

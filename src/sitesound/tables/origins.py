@@ -7,6 +7,7 @@ ORIGINS = {
     "simulated": "Simulated recordings: nothing here was measured on a real machine.",
     "utah": "Recordings and labels of Sherafat, Rashidi, Lee and Ahn (Sensors 19(19):4286, 2019).",
     "mixtures": "Real clips from ESC-10 (Piczak, 2015), mixed into weakly labelled recordings.",
+    "site_days": "Real clips from ESC-10 (Piczak, 2015), mixed into other days and scored by time.",
     "esc10": "Real clips of ESC-10 (Piczak, 2015), on its official folds.",
     "recorded": "Measured on the recordings that this run was given.",
 }

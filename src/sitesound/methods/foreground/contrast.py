@@ -162,7 +162,7 @@ def _modulation(frames: np.ndarray, length: int, edges: Sequence[int]) -> np.nda
 
 @cache
 def _tapered_cosines(length: int, edges: tuple[int, ...]) -> tuple[np.ndarray, np.ndarray]:
-    """Rows of cosines under a Hann window, and the matrix that sums their power from each edge to the next."""
+    """Rows of cosines under a Hann window, and the matrix that sums their power between edges."""
     window = np.hanning(length + 2)[1:-1, None].astype(f32)
     basis = cosines(length) * window
     basis[:, 1:] -= window * basis[:, 1:].sum(axis=0) / window.sum()  # Only the first hears the mean.

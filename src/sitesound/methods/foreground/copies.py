@@ -63,7 +63,7 @@ def _neighbour(n_samples: int, rate: int, pieces: Sequence[Samples], rng: np.ran
     """The other machines at work, at about the level at which they were recorded."""
     track = np.zeros(0, np.float32)
     while len(track) < n_samples:
-        track = np.append(track, _at_rate(pieces[rng.integers(len(pieces))], rate))
+        track = np.append(track, _at_rate(pieces[int(rng.integers(len(pieces)))], rate))
     return track[:n_samples] * 10 ** (rng.uniform(-NEIGHBOUR_GAIN_DB, NEIGHBOUR_GAIN_DB) / 20)
 
 

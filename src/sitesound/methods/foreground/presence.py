@@ -17,6 +17,8 @@ EVENT_WEIGHT = 3.0
 MISTAKEN_BACKGROUND = 3.0
 MISTAKEN_STRANGERS = 0.25
 MISTAKEN_NEIGHBOURS = 0.1
+# Work on another day keeps over a third of the trained rate, so the background may claim no more than this.
+MOST_MISTAKEN = 0.25
 # An activity whose events are this rarely clear even in training cannot be missed by them.
 FAINT_RATES = (0.04, 0.12)
 
@@ -42,7 +44,7 @@ def fit_event_rates(
     mistaken = MISTAKEN_NEIGHBOURS if has_neighbours else MISTAKEN_STRANGERS
     return {
         "event_rates": rates,
-        "false_rates": false_events.mean(axis=0),
+        "mistaken_events": np.minimum(MISTAKEN_BACKGROUND * false_events.mean(axis=0), MOST_MISTAKEN * rates),
         "mistaken_sounds": np.array(mistaken / (heard.sounds.mean() + 1e-6)),
         "intermittent": intermittent * np.interp(rates, FAINT_RATES, (0, 1)),
     }
@@ -50,7 +52,7 @@ def fit_event_rates(
 
 def event_presence(arrays: Arrays, events: np.ndarray, sounds: np.ndarray) -> np.ndarray:
     """From the windows' means, of shapes (windows, activities) and (windows, 1)."""
-    own = (events - MISTAKEN_BACKGROUND * arrays["false_rates"]) / (arrays["event_rates"] + 1e-6)
+    own = (events - arrays["mistaken_events"]) / (arrays["event_rates"] + 1e-6)
     mistaken = arrays["mistaken_sounds"] * sounds
     return EVENT_WEIGHT * (np.clip(own, -1, 4) - mistaken)
 

@@ -1,0 +1,59 @@
+rule mix_days:
+    input:
+        repository=rules.fetch.output.folder,
+    output:
+        folder=directory(f"{RESULTS}/data/site_days/{{machine}}"),
+    log:
+        f"{LOGS}/{{machine}}/mix_days.log",
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        **needs(mb=3000),
+    params:
+        settings=settings("site_days"),
+        name=lambda wildcards: source(wildcards).name,
+        code=code("mix_days"),
+    shell:
+        "script mix_days --settings {params.settings:q} --machine={params.name:q} "
+        "--repository {input.repository:q} --folder {output.folder:q} 2> {log:q}"
+
+
+rule score_days:
+    """With `dataset: site_days`, this takes the place of every stage before the tables."""
+    input:
+        folder=rules.mix_days.output.folder,
+    output:
+        f"{STAGE}/days/{{method}}.csv",
+    log:
+        f"{LOGS}/{{machine}}/days_{{method}}.log",
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        **needs(mb=1500, minutes_per_hour=10),
+    params:
+        settings=model_settings,
+        network=method_files,
+        code=lambda wildcards: code("score_days", METHODS[wildcards.method].module),
+    shell:
+        "script score_days --settings {params.settings:q} --method {wildcards.method:q} "
+        "--folder {input.folder:q} --output {output:q} 2> {log:q}"
+
+
+rule days_table:
+    input:
+        accuracy=f"{RESULTS}/tables/accuracy.csv",
+    output:
+        f"{RESULTS}/tables/other_days.csv",
+    log:
+        f"{LOGS}/days_table.log",
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        **needs(),
+    params:
+        code=code("days_table"),
+    shell:
+        "script days_table --accuracy {input.accuracy:q} --output {output:q} 2> {log:q}"
