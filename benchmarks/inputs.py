@@ -1,6 +1,5 @@
 """Write the benchmark's simulated audio into the current folder: inputs.py MINUTES TRAIN_MINUTES LONGER"""
 
-import os
 import sys
 from collections.abc import Iterator
 from pathlib import Path
@@ -15,6 +14,7 @@ from sitesound.inputs.intervals import Interval
 from sitesound.sound import Excerpt, Sound
 
 FILES_IN_FOLDER = 4
+SITE = ("dozer", "loader", "backhoe", "mixer")
 
 
 class Repeated(Sound):
@@ -25,9 +25,9 @@ class Repeated(Sound):
         return (block for _ in range(self.times) for block in self.sound.blocks())
 
 
-def simulate(path: Path, minutes: float, seed: int) -> list[Interval]:
+def simulate(path: Path, minutes: float, seed: int, preset: str = "dozer") -> list[Interval]:
     machine = SimulatedMachine(
-        "dozer", load_settings()["simulation"] | {"duration_s": 60 * minutes, "seed": seed}
+        preset, load_settings()["simulation"] | {"duration_s": 60 * minutes, "seed": seed}
     )
     write_wav(path, Excerpt(machine, 0, 60 * minutes), "PCM_16")
     return [span._replace(end=min(span.end, 60 * minutes)) for span in machine.schedule]
@@ -41,9 +41,19 @@ def main(minutes: float, train_minutes: float, longer: float) -> None:
         write_csv(
             Path(f"{prefix}sheet.csv"), ["audio", "labels"], [(f"{prefix}train.wav", f"{prefix}train.csv")]
         )
+    for preset in SITE:
+        write_csv(
+            Path(f"{preset}.csv"), Interval._fields, simulate(Path(f"{preset}.wav"), train_minutes, 0, preset)
+        )
+    write_csv(
+        Path("site.csv"),
+        ["machine", "audio", "labels"],
+        [(name, f"{name}.wav", f"{name}.csv") for name in SITE],
+    )
     simulate(first := Path("folder/0.wav"), minutes, 1)
     for number in range(1, FILES_IN_FOLDER):
-        os.link(first, f"folder/{number}.wav")
+        # Copies would count as one recording, so each file is a little shorter than the last.
+        write_wav(Path(f"folder/{number}.wav"), Excerpt(AudioFile(first), number, 60 * minutes), "PCM_16")
     write_wav(Path("long.wav"), Repeated(AudioFile(first), int(longer)), "PCM_16")
 
 

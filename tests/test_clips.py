@@ -1,12 +1,11 @@
 import numpy as np
 import pytest
 import soundfile as sf
-from helpers import RATE, ROOT, beeping, command, read_rows, tone, workflow, write_rows
+from helpers import OWN_METHODS, RATE, ROOT, beeping, command, read_rows, tone, workflow, write_rows
 
 from sitesound import api
 from sitesound.config import load_settings
 from sitesound.dsp.descriptors import descriptors, summarise
-from sitesound.methods import METHODS
 from sitesound.methods.base import Training
 from sitesound.methods.knn import Knn
 
@@ -82,7 +81,7 @@ def test_cross_validation_prefers_a_larger_k_where_labels_are_noisy():
     assert knn.arrays_["k"] >= 5 and np.mean(knn.predict(windows).activity == truth) > 0.93
 
 
-@pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize("method", OWN_METHODS)
 def test_crossval_predicts_each_clip_once(tmp_path, method):
     clips = write_clips(tmp_path / "clips", {"dig": 4, "swing": 4})
     (tmp_path / "quick.yaml").write_text("frame_svm: {train_frames: 300}\nsvm: {search_size: 60, folds: 3}")

@@ -15,7 +15,7 @@ CONTEXT_S = 40
 BLOCKS_AT_ONCE = 180
 # The costs, in nats, of a machine's stopping or starting in a given second, and of its being stopped when
 # a recording begins. Chosen on mixtures of ESC-10's folds 1-3, as the evidence in presence.py was.
-SWITCH_COST = 10.0
+SWITCH_COST = 9.0
 STOPPED_COST = 3.0
 
 

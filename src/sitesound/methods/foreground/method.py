@@ -107,13 +107,15 @@ class Foreground(TemporalMethod[summaries.Batch]):
         summary_scores = judge_summaries(arrays, batch.summaries)[batch.summary_of]
         scores = arrays["event_weight"] * patch_scores + arrays["summary_weight"] * summary_scores
         loudest = np.maximum.reduceat(batch.patches[:, features.GROUPS["level"]].max(axis=1), batch.starts)
-        scores[loudest < SILENT_LEVEL] = 0
         plainness, novelty = (values[batch.summary_of] for values in judge_likeness(arrays, batch.summaries))
         heard = presence(
             arrays["intermittent"],
             event_presence(arrays, events, sounds),
             steady_presence(foreign[:, 0], plainness, novelty),
         )
+        is_silent = loudest < SILENT_LEVEL  # It says nothing about the sound on either side.
+        scores[is_silent] = 0
+        heard[is_silent] = 0
         counted_s = min(self.settings["window_s"], LONGEST_COUNTED_S) * self.settings["foreground"]["unknown"]
         return Evidence(scores, counted_s * heard, softmax(summary_scores), novelty, foreign[:, 0])
 

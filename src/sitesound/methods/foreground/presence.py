@@ -11,7 +11,7 @@ import numpy as np
 from sitesound.methods.base import Arrays
 from sitesound.methods.foreground.events import Examples, judge_patches
 
-EVENT_WEIGHT = 3.0
+EVENT_WEIGHT = 4.0
 # The events that a stop seems to have: for each false event in training, and, as a share of the trained rate,
 # for each trained rate of sounds of any kind. Neighbours that were heard in training are mistaken less often.
 MISTAKEN_BACKGROUND = 3.0
