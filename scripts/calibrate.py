@@ -6,7 +6,7 @@ from typing import Any
 from sitesound.corpus.frames import audio_corpus, seed_masks
 from sitesound.evaluation.experiment import predict_windows
 from sitesound.models.calibration import calibrated
-from sitesound.models.training import fit_model
+from sitesound.models.training import fit_model, untrained
 from sitesound.names import UNKNOWN
 from sitesound.pipeline import job
 from sitesound.tables.csv_io import read_frame, write_frame
@@ -15,7 +15,7 @@ from sitesound.tables.csv_io import read_frame, write_frame
 def main(settings: dict[str, Any], method: str, windows: Path, output: Path) -> None:
     table = read_frame(windows)
     train, test = next(iter(seed_masks(table).values()))
-    model = fit_model(table, train, "", method, settings)
+    model = fit_model(table, train, "", method, untrained(method, settings), settings["folds"])
     fitted = model.fitted_method()
     rows = predict_windows(fitted, model.classes, audio_corpus(table, fitted), test)
     rows = rows[(rows["label"] != "") & (rows["predicted"] != UNKNOWN)]

@@ -1,4 +1,5 @@
 import os
+import shutil
 from pathlib import Path
 
 import pytest
@@ -16,3 +17,22 @@ def shared_data():
     if not folder:
         pytest.skip("SITESOUND_TEST_DATA names no folder of real recordings")
     return Path(folder)
+
+
+@pytest.fixture(scope="module")
+def browser():
+    binary = shutil.which("chromium")
+    driver = shutil.which("chromedriver")
+    if not (binary and driver):
+        pytest.skip("chromium and chromedriver are not on the path")
+    from selenium import webdriver
+
+    options = webdriver.ChromeOptions()
+    options.binary_location = binary
+    quiet = ("background-networking", "component-update", "sync", "quic", "gpu", "dev-shm-usage")
+    for flag in ("headless", "no-first-run", "mute-audio", *(f"disable-{name}" for name in quiet)):
+        options.add_argument(f"--{flag}")
+    if hasattr(os, "geteuid") and os.geteuid() == 0:
+        options.add_argument("--no-sandbox")  # Chromium will not start as root without it.
+    with webdriver.Chrome(options, webdriver.ChromeService(driver)) as chrome:
+        yield chrome

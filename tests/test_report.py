@@ -1,15 +1,12 @@
 """The report, as a browser shows it."""
 
 import base64
-import os
-import shutil
 from dataclasses import replace
 from datetime import timedelta
 
 import numpy as np
 import pytest
 from helpers import RATE, write_recording
-from selenium import webdriver
 from test_days import MODEL, MONDAY, cut, work
 
 from sitesound import api
@@ -39,23 +36,6 @@ def page(tmp_path_factory):
     config = {"shifts": {"<u>early": "06:00-14:00"}, "idle_rates": rates}
     api.predict(SiteModel([model, other]), folder / "card", folder, config=config, zone="Europe/Berlin")
     return folder / "report.html"
-
-
-@pytest.fixture(scope="module")
-def browser():
-    binary = shutil.which("chromium")
-    driver = shutil.which("chromedriver")
-    if not (binary and driver):
-        pytest.skip("chromium and chromedriver are not on the path")
-    options = webdriver.ChromeOptions()
-    options.binary_location = binary
-    quiet = ("background-networking", "component-update", "sync", "quic", "gpu", "dev-shm-usage")
-    for flag in ("headless", "no-first-run", *(f"disable-{name}" for name in quiet)):
-        options.add_argument(f"--{flag}")
-    if hasattr(os, "geteuid") and os.geteuid() == 0:
-        options.add_argument("--no-sandbox")  # Chromium will not start as root without it.
-    with webdriver.Chrome(options, webdriver.ChromeService(driver)) as chrome:
-        yield chrome
 
 
 def show(browser, page, width, media="screen"):

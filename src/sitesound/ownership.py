@@ -62,6 +62,11 @@ def obstacle(path: Path, sources: Collection[str]) -> str | None:
     return None
 
 
+def is_unchanged_output(path: Path) -> bool:
+    receipt = _read_receipt(path)
+    return receipt is not None and path.is_file() and file_sha256(path) in receipt.sha256
+
+
 def refuse_taken(paths: Iterable[Path], sources: Collection[str]) -> None:
     """For outputs that the user named: stop before the work if any may not be written."""
     for path in paths:

@@ -9,6 +9,7 @@ from typing import Any
 import click
 
 from sitesound.cli.checking import check, labels
+from sitesound.cli.labelling import label, suggest
 from sitesound.cli.learning import crossval, evaluate, train
 from sitesound.cli.processing import denoise, predict
 from sitesound.cli.workflow import run
@@ -27,7 +28,7 @@ class _Commands(click.Group):
 
 @click.group(
     cls=_Commands,
-    commands=[check, crossval, denoise, evaluate, labels, predict, run, train],
+    commands=[check, crossval, denoise, evaluate, label, labels, predict, run, suggest, train],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="sitesound")

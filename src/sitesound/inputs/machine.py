@@ -11,6 +11,7 @@ from sitesound.inputs.audio import AudioFile
 from sitesound.inputs.clock.starts import Zones
 from sitesound.inputs.intervals import Interval, resolve_overlaps
 from sitesound.inputs.labels import LabelTable, classify
+from sitesound.inputs.predicted import is_unchanged_prediction
 from sitesound.inputs.sheet import Recording
 from sitesound.inputs.windows import window_edges, window_labels
 from sitesound.names import UNKNOWN, name_key, usual_spellings
@@ -119,6 +120,11 @@ def _read_label_files(
             continue
         table = tables[path]
         machine.notes += table.notes
+        if is_unchanged_prediction(path):
+            machine.notes.append(
+                f"{path}: is a model's prediction that nobody has changed, so it would teach that model's "
+                "mistakes; keep only the labels that you have checked"
+            )
         for row in rows:
             try:
                 labels = table.labels(table.name_of(row.audio), row.label)

@@ -1,7 +1,7 @@
 """The interface that every method has."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple, Self
 
@@ -56,6 +56,9 @@ class Prediction(NamedTuple):
 class FrontEnd(ABC):
     """Turns sound into frames."""
 
+    # Takes the place of `frames_within` for a caller that keeps frames from one training to the next.
+    kept_frames: Callable[[Sound, int], FrameStream] | None = None
+
     @abstractmethod
     def full_band_rate_hz(self) -> int:
         """The lowest sample rate that holds every frequency that the method listens to."""
@@ -70,6 +73,8 @@ class FrontEnd(ABC):
         return Resampled(sound, rate_hz) if narrower else sound
 
     def frames_within(self, sound: Sound, rate_hz: int) -> FrameStream:
+        if self.kept_frames:
+            return self.kept_frames(sound, rate_hz)
         return self.frames(self.within(sound, rate_hz))
 
 

@@ -1,7 +1,7 @@
 """Train models, and find by cross-validation how far they can be trusted."""
 
 import logging
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -12,6 +12,7 @@ import pandas as pd
 from sitesound.config import pick
 from sitesound.corpus.frames import audio_pieces, training_corpus
 from sitesound.corpus.window_tables import common_rate_hz, machine_windows
+from sitesound.dsp.framing import FrameStream
 from sitesound.errors import InputError
 from sitesound.evaluation.experiment import cross_validate
 from sitesound.evaluation.scores import recalls
@@ -28,7 +29,7 @@ from sitesound.models.site import SiteModel
 from sitesound.models.storage import ONSETS
 from sitesound.names import UNKNOWN
 from sitesound.ownership import source_id
-from sitesound.sound import Samples
+from sitesound.sound import Samples, Sound
 
 NEIGHBOUR_LIMIT_S = 300  # Of each other machine's audio, to mix into a machine's own.
 
@@ -46,9 +47,12 @@ def training_rows(sheet: Sheet, machine: str | None) -> list[list[Recording]]:
 
 
 def train_site(
-    rows_by_machine: Sequence[Sequence[Recording]], name: str, settings: Mapping[str, Any]
+    rows_by_machine: Sequence[Sequence[Recording]],
+    name: str,
+    settings: Mapping[str, Any],
+    kept_frames: Callable[[Sound, int], FrameStream] | None = None,
 ) -> SiteModel:
-    """A model for each machine, which learns to ignore the others."""
+    """A model for each machine, which learns to ignore the others. See FrontEnd for `kept_frames`."""
     machines = [checked_machine(rows, settings, "train") for rows in rows_by_machine]
     for note in (note for machine in machines for note in machine.notes):
         log.warning(note)
@@ -57,12 +61,15 @@ def train_site(
     # The features are computed once for all, so they must be in one band.
     rate_hz = min(map(common_rate_hz, tables))
     tables = [table.assign(rate_hz=rate_hz) for table in tables]
-    method = _untrained(name, settings)
+    method = untrained(name, settings)
+    method.kept_frames = kept_frames
     models = []
     for machine, table in zip(machines, tables, strict=True):
         neighbours = _neighbours(table, tables, method) if method.alters_audio else []
-        model = fit_model(table, np.ones(len(table), bool), machine.name, name, settings, neighbours)
-        for_onsets = _untrained(name, settings)
+        model = fit_model(
+            table, np.ones(len(table), bool), machine.name, name, method, settings["folds"], neighbours
+        )
+        for_onsets = untrained(name, settings)
         for_onsets.fit(onset_training(machine, model.classes, for_onsets, rate_hz))
         arrays = model.arrays | {ONSETS + key: array for key, array in for_onsets.arrays_.items()}
         trained_on = sorted({source_id(take.audio.path) for take in machine.takes if take.intervals})
@@ -96,7 +103,7 @@ def _neighbours(own: pd.DataFrame, tables: Sequence[pd.DataFrame], method: Metho
     return pieces
 
 
-def _untrained(name: str, settings: Mapping[str, Any]) -> Method:
+def untrained(name: str, settings: Mapping[str, Any]) -> Method:
     own = pick(settings, "window_s", *METHODS[name].sections)
     if network := own.get("embedding", {}).get("model"):  # The model must find it from any folder.
         own["embedding"] = own["embedding"] | {"model": str(Path(network).resolve())}
@@ -108,13 +115,13 @@ def fit_model(
     usable: np.ndarray,
     machine: str,
     name: str,
-    settings: Mapping[str, Any],
+    method: Method,
+    n_folds: int,
     neighbours: Sequence[Samples] = (),
 ) -> Model:
-    """Train on the labelled windows of a table that a mask allows."""
-    method = _untrained(name, settings)
+    """Train on the labelled windows of a table that a mask allows. `name` is the method's."""
     trained = usable & (table["label"] != "").to_numpy()
-    folds = time_folds(table, usable, settings["folds"])
+    folds = time_folds(table, usable, n_folds)
     corpus = training_corpus(table, method, trained, wanted=folds >= 0, neighbours=neighbours)
     held_out = cross_validate(method, corpus, folds)
     classes, training = corpus.training(trained)

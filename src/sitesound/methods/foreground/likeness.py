@@ -8,18 +8,10 @@ from sitesound.methods.foreground.summaries import summarise
 from sitesound.methods.novelty import fit_novelty, judge_novelty, nearest_distance
 
 
-def fit_likeness(
-    summaries: np.ndarray,
-    activity: np.ndarray,
-    take: np.ndarray,
-    *,
-    weights: np.ndarray,
-    rate_hz: int,
-    span_steps: int,
-) -> Arrays:
-    """Examples of the training audio and of plain noise, whose summaries cover `span_steps` patches.
+def likeness_scale(weights: np.ndarray, rate_hz: int, span_steps: int) -> Arrays:
+    """Features are scaled by how much foreign sounds differ in them, so a distance means the same anywhere.
 
-    Features are scaled by how much foreign sounds differ in them, so a distance means the same in any model.
+    With the scale come examples of plain noise. Their summaries cover `span_steps` patches.
     """
     plain, busy = (
         _scene_summaries(scenes, span_steps)[:, : len(weights)] for scenes in foreign_scenes(rate_hz)
@@ -29,8 +21,21 @@ def fit_likeness(
         "likeness_centre": foreign.mean(axis=0),
         "likeness_scale": weights / (foreign.std(axis=0) + np.float32(1e-2)),
     }
-    arrays["plain_examples"] = _scaled(arrays, plain)
-    return arrays | fit_novelty(_scaled(arrays, summaries), activity, take)
+    return arrays | {"plain_examples": scaled(arrays, plain)}
+
+
+def fit_likeness(
+    summaries: np.ndarray,
+    activity: np.ndarray,
+    take: np.ndarray,
+    *,
+    weights: np.ndarray,
+    rate_hz: int,
+    span_steps: int,
+) -> Arrays:
+    """Examples of the training audio and of plain noise."""
+    arrays = likeness_scale(weights, rate_hz, span_steps)
+    return arrays | fit_novelty(scaled(arrays, summaries), activity, take)
 
 
 def _scene_summaries(scenes: np.ndarray, span_steps: int) -> np.ndarray:
@@ -40,13 +45,13 @@ def _scene_summaries(scenes: np.ndarray, span_steps: int) -> np.ndarray:
     return summarise(np.concatenate(scenes), firsts, firsts + span_steps)
 
 
-def _scaled(arrays: Arrays, summaries: np.ndarray) -> np.ndarray:
+def scaled(arrays: Arrays, summaries: np.ndarray) -> np.ndarray:
     centre = arrays["likeness_centre"]
     return (summaries[:, : len(centre)] - centre) * arrays["likeness_scale"]
 
 
 def judge_likeness(arrays: Arrays, summaries: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Each summary's plainness and novelty. Plainness is over 0 if plain noise is nearer than any example."""
-    scaled = _scaled(arrays, summaries)
-    distance, novelty = judge_novelty(arrays, scaled)
-    return np.log(distance / nearest_distance(scaled, arrays["plain_examples"])), novelty
+    rows = scaled(arrays, summaries)
+    distance, novelty = judge_novelty(arrays, rows)
+    return np.log(distance / nearest_distance(rows, arrays["plain_examples"])), novelty

@@ -1,0 +1,1 @@
+"""Choosing what to label, and the page on which it is labelled."""
