@@ -10,6 +10,7 @@ from sitesound.errors import InputError
 
 BLOCK_SAMPLES = 2**16
 RATES_HZ = (4000, 384_000)
+SILENT_SWING = 4.5 * 2**-15  # From trough to peak: dither in 16-bit audio stays below it.
 
 
 def between(blocks: Iterable[np.ndarray], first: int, stop: int) -> Iterator[np.ndarray]:
@@ -53,6 +54,10 @@ class Sound(ABC):
 
     def read(self) -> np.ndarray:
         return np.concatenate(list(self.blocks()))
+
+
+def is_silent(sound: Sound) -> bool:
+    return all(np.ptp(block) < SILENT_SWING for block in sound.blocks() if len(block))
 
 
 class Samples(Sound):

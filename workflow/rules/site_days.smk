@@ -57,3 +57,53 @@ rule days_table:
         code=code("days_table"),
     shell:
         "script days_table --accuracy {input.accuracy:q} --output {output:q} 2> {log:q}"
+
+
+rule try_suggestions:
+    input:
+        repository=rules.fetch.output.folder,
+    output:
+        f"{STAGE}/suggestions.csv",
+    log:
+        f"{LOGS}/{{machine}}/try_suggestions.log",
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        **needs(mb=3000),
+    params:
+        settings=settings(
+            *LABEL_KEYS,
+            "site_days",
+            "folds",
+            "seeds",
+            "foreground",
+            window_s=METHODS["foreground"].model_window_s,
+        ),
+        name=lambda wildcards: source(wildcards).name,
+        code=code("try_suggestions"),
+    shell:
+        "script try_suggestions --settings {params.settings:q} --machine={params.name:q} "
+        "--repository {input.repository:q} --output {output:q} 2> {log:q}"
+
+
+rule suggestions:
+    """It needs workflow/configs/site_days.yaml."""
+    input:
+        parts=expand(rules.try_suggestions.output, machine=MACHINES),
+    output:
+        table=f"{RESULTS}/tables/suggestions.csv",
+        figure=figure("suggestions", "suggestions", "Figures", figure="Suggestions"),
+    log:
+        f"{LOGS}/suggestions.log",
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        **needs(),
+    params:
+        origin=origin_caption(MACHINES),
+        code=code("plot_suggestions"),
+    shell:
+        "script plot_suggestions --origin {params.origin:q} --parts {input.parts:q} "
+        "--table {output.table:q} --figure {output.figure:q} 2> {log:q}"

@@ -1,5 +1,6 @@
 """`predict`, as Python and the command call it."""
 
+import json
 import logging
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
@@ -8,12 +9,16 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from sitesound.activity.site_settings import SiteSettings
+from sitesound.activity.site_settings import SITE_KEYS, SiteSettings
 from sitesound.errors import InputError
+from sitesound.files import write_text
 from sitesound.inputs.clock.starts import Zones
 from sitesound.inputs.clock.zones import parse_dated
 from sitesound.models.model import Model
 from sitesound.models.site import SiteModel
+from sitesound.ownership import RECEIPTS
+
+TOLD = "settings.json"
 
 Location = str | PathLike[str]
 
@@ -46,7 +51,8 @@ def predict(
     from sitesound.activity.results import write_results
     from sitesound.inputs.recordings import gather_with_starts
 
-    settings = _site_settings(config, zone)
+    told = _told(Path(folder), config, zone)
+    settings = _site_settings(told)
     labeller = Labeller(_site_model(model), channel, onsets, pictures=report)
     notes: list[str] = []
     given = map(Path, [audio] if isinstance(audio, str | PathLike) else audio)
@@ -57,6 +63,7 @@ def predict(
     batch.run()
     problems += batch.problems
     if batch.labelled:
+        write_text(Path(folder, RECEIPTS, TOLD), json.dumps(told))
         earlier, left_out = earlier_files(Path(folder), batch.labelled)
         labelled = earlier + batch.labelled
         for note in left_out:
@@ -73,15 +80,29 @@ def _site_model(model: SiteModel | Model | Location) -> SiteModel:
     return SiteModel([model]) if isinstance(model, Model) else SiteModel.load(model)
 
 
-def _site_settings(config: Location | Mapping[str, Any] | None, zone: str | None) -> SiteSettings:
-    """`zone` takes the place of the config's."""
-    settings = SiteSettings()
-    if config is not None:
-        from sitesound.config import load_settings
+def _told(folder: Path, config: Location | Mapping[str, Any] | None, zone: str | None) -> dict[str, Any]:
+    """The site's settings and the zone. What this call leaves out is as the folder's last call had it.
 
-        settings = SiteSettings.of(load_settings(config if isinstance(config, Mapping) else Path(config)))
-    if zone:
-        return replace(settings, zones=replace(settings.zones, site=Zones.named({"zone": zone}).site))
+    Otherwise adding a day would move the earlier ones to another zone, and lose their shifts.
+    """
+    path = folder / RECEIPTS / TOLD
+    told: dict[str, Any] = json.loads(path.read_bytes()) if path.is_file() else {"config": None, "zone": None}
+    if config is not None:
+        from sitesound.config import load_settings, pick
+
+        told["config"] = pick(
+            load_settings(config if isinstance(config, Mapping) else Path(config)), *SITE_KEYS
+        )
+        if told["config"]["clock"]["zone"]:
+            told["zone"] = None
+    return told | {"zone": zone or told["zone"]}
+
+
+def _site_settings(told: Mapping[str, Any]) -> SiteSettings:
+    """The zone takes the place of the config's."""
+    settings = SiteSettings.of(told["config"]) if told["config"] else SiteSettings()
+    if told["zone"]:
+        return replace(settings, zones=replace(settings.zones, site=Zones.named(told).site))
     return settings
 
 

@@ -14,8 +14,10 @@ from sitesound.activity.track import Track
 from sitesound.activity.usage import Usage
 from sitesound.inputs.rows import listing
 from sitesound.models.model import Model
+from sitesound.names import UNKNOWN
 
 MUCH_UNSURE = 0.25  # The share of a day or a recording from which its unsure labels get a warning.
+ALL_UNHEARD = 0.98
 
 
 class Logbook:
@@ -61,6 +63,19 @@ class Logbook:
         self.undated[stem].add(track, Period(0, track.run.end_s))
         for period in periods.hours(track.run):
             self.undated_hours[stem, period].add(track, period)
+
+    def unheard_warning(self) -> str | None:
+        """A day with no activity at all may be a day off, or a sound that the model does not know."""
+        named = {str(day): usage for day, usage in self.days.items()} | self.undated
+        unheard = [
+            name for name, usage in named.items() if usage.seconds[UNKNOWN] >= ALL_UNHEARD * usage.recorded_s
+        ]
+        if not unheard:
+            return None
+        return (
+            f"{self.machine}: none of its activities is heard in {listing(unheard)}, which counts as "
+            "stopped; if it did run, label a few minutes of that audio and train again"
+        )
 
     def unsure_warning(self) -> str | None:
         named = {str(day): usage for day, usage in self.days.items()} | self.undated

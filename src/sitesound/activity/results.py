@@ -39,6 +39,9 @@ def write_results(
     layout = lay_out(files, settings.zones)
     books = [Logbook(model, layout.runs, settings) for model in site.models]
     warnings = [warning for book in books if (warning := book.unsure_warning())]
+    warnings += [warning for book in books if (warning := book.unheard_warning())]
+    if settings.shifts and not any(book.shifts for book in books):
+        warnings.append("no audio with a known start falls within a shift, so there is no shifts.csv")
     warnings += clock_notes(files, layout, settings.zones)
     warnings += settings.unused_names({book.machine: list(book.roles) for book in books})
     for warning in warnings:

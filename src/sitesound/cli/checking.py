@@ -8,6 +8,7 @@ import click
 
 from sitesound.cli.options import CONFIG, PATH
 from sitesound.errors import InputError
+from sitesound.methods import DEFAULT_METHOD
 
 log = logging.getLogger(__name__)
 
@@ -48,6 +49,7 @@ def check(sheet: Path, config: Path | None) -> None:
     from sitesound.inputs.sheet import survey_sheet
 
     settings = load_settings(config)
+    for_train = load_settings(config, model=DEFAULT_METHOD)  # Its windows may be shorter.
     surveyed = survey_sheet(sheet)
     for note in surveyed.notes:
         click.echo(f"note: {note}")
@@ -55,6 +57,14 @@ def check(sheet: Path, config: Path | None) -> None:
     tables: dict[Path, LabelTable] = {}
     for recordings in surveyed.machines().values():
         machine = survey_machine(recordings, settings, "check", tables)
+        if machine.problems and for_train["window_s"] != settings["window_s"]:
+            finer = survey_machine(recordings, for_train, "check", tables)
+            if not finer.problems:
+                finer.notes += [
+                    f"the workflow would refuse this, though `train` does not: {why}"
+                    for why in machine.problems
+                ]
+                machine = finer
         click.echo(machine.summary())
         problems += machine.problems
     if problems:

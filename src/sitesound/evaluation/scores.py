@@ -45,7 +45,7 @@ def clustered_interval(
     variance = np.square(residuals / (1 - shares)).sum() * (1 - 1 / len(shares)) + extra_variance
     n_units = 1 / np.square(shares).sum()  # Kish's effective number: one long stretch outweighs short ones.
     # A few units may agree by luck. One imagined unit of the widest spread keeps that from passing as proof.
-    dispersion = variance * n_units / (mean * (1 - mean)) if variance > 1e-12 else 1.0
+    dispersion = variance * n_units / (mean * (1 - mean)) if variance > 1e-12 else 0.0
     dispersion = ((n_units - 1) * dispersion + 1) / n_units
     n = np.clip(n_units / dispersion, 1, len(hits))
     t = stdtrit(max(1, n_units - 1), 0.5 + LEVEL / 2)

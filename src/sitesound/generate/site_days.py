@@ -1,6 +1,6 @@
 """A training recording and four other days, mixed from real clips, with activities as short as real ones."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cache, partial
 from pathlib import Path
 from typing import NamedTuple
@@ -20,6 +20,9 @@ FIRST_BURST_S = (0, 0.3)
 MEAN_PAUSE_S = 0.8
 N_STOPS = 3
 STOP_S = (60, 180)
+# For the experiment on suggestions: the day `sparse` is five-sixths stopped, and `long_moved` is longer.
+SPARSE_STOPS = 5
+LONGER = 3
 # Another microphone and place.
 EQUALISER_DB = 8
 ECHO_S = (0.3, 0.8)
@@ -34,18 +37,23 @@ class Day(NamedTuple):
 
 
 def site_days(
-    root: Path, classes: Sequence[str], neighbour: str, background: Sequence[str], rng: np.random.Generator
+    root: Path,
+    classes: Sequence[str],
+    neighbour: str,
+    background: Sequence[str],
+    rng: np.random.Generator,
+    *,
+    names: Sequence[str] = ("train", *TEST_DAYS),
+    rate: int | None = None,
 ) -> Iterator[Day]:
-    """The day `train`, then the TEST_DAYS with clips of other sources. `moved` has the last background."""
-    rate = clip_files(root, classes[0], "train")[0].rate
+    """`train` and `sparse` have clips of other sources than the rest. Moved days have the last background."""
+    rate = rate or clip_files(root, classes[0], "train")[0].rate
     length_s = SECONDS_PER_CLASS * len(classes)
     read = cache(partial(read_clips, root, rate=rate))
-    for name in ("train", *TEST_DAYS):
-        clips = partial(read, split="train" if name == "train" else "test")
-        labels = (
-            _with_stops(classes, length_s, rng) if name == "breaks" else _spans(classes, 0, length_s, rng)
-        )
-        noise = clips(background[-1 if name == "moved" else 0])
+    for name in names:
+        clips = partial(read, split="train" if name in ("train", "sparse") else "test")
+        labels = _schedule(name, classes, length_s, rng)
+        noise = clips(background[-1 if name.endswith("moved") else 0])
         mix = backdrop(noise, int(labels[-1].end * rate), rate, rng)
         _add_work(mix, labels, {word: clips(word) for word in classes}, rate, rng)
         if name == "neighbour":
@@ -55,7 +63,7 @@ def site_days(
         if name == "breaks":  # The neighbour works through the second stop.
             second = [span for span in labels if span.label == STOPPED][1]
             _add_work(mix, [second], {STOPPED: clips(neighbour)}, rate, rng)
-        if name == "moved":
+        if name.endswith("moved"):
             mix = _moved(mix, rate, rng)
         yield Day(name, Samples(mix / max(1, np.abs(mix).max()), rate), labels)
 
@@ -70,11 +78,21 @@ def _spans(names: Sequence[str], start_s: float, end_s: float, rng: np.random.Ge
     return spans[1:]
 
 
-def _with_stops(names: Sequence[str], work_s: float, rng: np.random.Generator) -> list[Interval]:
+def _schedule(day: str, classes: Sequence[str], work_s: float, rng: np.random.Generator) -> list[Interval]:
+    if day == "breaks":
+        return _with_stops(classes, work_s, lambda: rng.uniform(*STOP_S), rng)
+    if day == "sparse":
+        return _with_stops(classes, work_s, lambda: SPARSE_STOPS * work_s / N_STOPS, rng)
+    return _spans(classes, 0, work_s * (LONGER if day == "long_moved" else 1), rng)
+
+
+def _with_stops(
+    names: Sequence[str], work_s: float, stop_s: Callable[[], float], rng: np.random.Generator
+) -> list[Interval]:
     part_s = work_s / (N_STOPS + 1)
     spans = _spans(names, 0, part_s, rng)
     for _ in range(N_STOPS):
-        stop = Interval(spans[-1].end, round(spans[-1].end + rng.uniform(*STOP_S), 1), STOPPED)
+        stop = Interval(spans[-1].end, round(spans[-1].end + stop_s(), 1), STOPPED)
         spans += [stop, *_spans(names, stop.end, stop.end + part_s, rng)]
     return spans
 

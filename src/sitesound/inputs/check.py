@@ -11,6 +11,9 @@ from sitesound.inputs.labels import LabelTable
 from sitesound.inputs.machine import Machine, open_machine
 from sitesound.inputs.rows import listing
 from sitesound.inputs.sheet import Recording
+from sitesound.sound import is_silent
+
+WIDE_RATE_HZ = 16000  # Below this, the default method hears less than it could.
 
 Purpose = Literal["train", "crossval", "workflow", "check"]
 
@@ -38,6 +41,7 @@ def survey_machine(
     if purpose in ("workflow", "check"):
         _decode(machine)
     check_training(machine)
+    _check_sound(machine)
     if purpose == "train":
         machine.notes += repeated_audio(machine)
     elif purpose == "crossval":
@@ -61,6 +65,23 @@ def _decode(machine: Machine) -> None:
             deque(take.audio.blocks(), maxlen=0)
         except InputError as error:
             machine.problems.append(str(error))
+
+
+def _check_sound(machine: Machine) -> None:
+    """A dead microphone gives a file of the right length."""
+    if machine.problems:
+        return
+    silent = [take.audio.path for take in machine.takes if is_silent(take.audio)]
+    if len(silent) == len(machine.takes):
+        machine.problems.append(
+            f"machine '{machine.name}': all its audio is silent; check the channel and the recorder"
+        )
+    elif silent:
+        machine.notes.append(f"these hold only silence, so their labels teach nothing: {listing(silent)}")
+    if len(rates := {take.audio.rate for take in machine.takes}) > 1 and min(rates) < WIDE_RATE_HZ:
+        machine.notes.append(
+            f"some audio is at {min(rates)} Hz, so all of it is heard only up to {min(rates) // 2} Hz"
+        )
 
 
 def check_training(machine: Machine) -> None:

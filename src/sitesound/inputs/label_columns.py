@@ -44,9 +44,11 @@ RECORDING_HEADINGS = (
     *("begin path", "begin file", "in file", "notated path", "source file", "media file name", "media file"),
     *_with_endings("audio file, audio, sound file, wav file, wav", "s", " path", " name", " filename", " id"),
     *_with_endings("file, recording, clip, video", " path", "path", " name", "name", " file", " id"),
+    *_with_endings("recording, take, file, clip", " no", " nr", " number"),
     *("path", "fname", "observation id"),
 )
 SUBJECT_HEADINGS = ("tier",)
+_YES_OR_NO = {"yes", "no", "y", "n", "true", "false", "x"}  # As under `video`, for whether there is one.
 
 
 class Export(NamedTuple):
@@ -189,7 +191,7 @@ class _Finder:
     def find_recording(self) -> None:
         """A column of file names names the recordings under any heading."""
         cells = {column: {row.cell(column) for row in self.table.rows} - {""} for column in self._free()}
-        filled = [column for column in cells if cells[column]]
+        filled = [column for column in cells if not set(map(name_key, cells[column])) <= _YES_OR_NO]
         files = [
             column for column in filled if 2 * sum(map(is_file_name, cells[column])) >= len(cells[column])
         ]

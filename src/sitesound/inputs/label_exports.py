@@ -3,9 +3,12 @@
 import re
 from collections import defaultdict
 
+from sitesound.errors import InputError
+from sitesound.inputs.clock.label_times import Form
 from sitesound.inputs.label_columns import AUDITION, BORIS, BORIS_OFFSET, RAVEN
 from sitesound.inputs.label_rows import LabelRows
-from sitesound.inputs.rows import Row
+from sitesound.inputs.rows import Row, listing
+from sitesound.inputs.times import HEADING_UNITS
 from sitesound.names import name_key
 
 SAME_FILE_S = 0.01  # Raven rounds its times to four decimals or more.
@@ -64,3 +67,21 @@ def _refuse_unnamed_files(reader: LabelRows, rows: list[Row]) -> None:
             if abs(reader.file_start_s(row) - reader.file_start_s(rows[0])) > SAME_FILE_S:
                 cause = "covers several recordings, but does not name them; add Begin File in Raven"
                 raise reader.table.error(row, cause)
+
+
+def refuse_qualified_times(reader: LabelRows, rows: list[Row], form: Form) -> None:
+    """A column of units or of dates changes what the times beside it mean."""
+    path = reader.table.path
+    units = {
+        name_key(reader.under(row, heading)) for row in rows for heading in ("unit", "units", "time unit")
+    }
+    if other := [unit for unit in units if unit in HEADING_UNITS and HEADING_UNITS[unit].seconds != 1]:
+        raise InputError(
+            f"{path}: a column gives the unit '{other[0]}'; put it in the headings, as in Start ({other[0]})"
+        )
+    dates = {reader.under(row, heading) for row in rows for heading in ("date", "day")} - {""}
+    if len(dates) > 1 and "recording" not in reader.layout.columns and form not in (Form.DATED, Form.ZONED):
+        raise InputError(
+            f"{path}: has rows for several days ({listing(sorted(dates))}); write each time with its date, "
+            "as in 2024-06-03 07:30:00, or add a column that names each row's recording"
+        )

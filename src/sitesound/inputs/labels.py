@@ -1,5 +1,6 @@
 """Label files: the intervals of each recording that a table covers."""
 
+import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -14,7 +15,11 @@ from sitesound.inputs.clock.starts import SHEET, Zones, own_stamp
 from sitesound.inputs.clock.zones import ANY_DATE, parse_dated
 from sitesound.inputs.intervals import Interval
 from sitesound.inputs.label_columns import ADVICE, headed_layout, is_header, undecided
-from sitesound.inputs.label_exports import refuse_mixed_rows, refuse_other_time_formats
+from sitesound.inputs.label_exports import (
+    refuse_mixed_rows,
+    refuse_other_time_formats,
+    refuse_qualified_times,
+)
 from sitesound.inputs.label_rows import LabelRows
 from sitesound.inputs.recording_names import FileKey, RecordingNames, file_key, is_audio_name, is_file_name
 from sitesound.inputs.rows import Row, listing
@@ -99,6 +104,8 @@ class LabelTable:
         self._rows = self._by_recording(timed)
         self.names = [name for name in self._rows if name]
         self._index = RecordingNames(self.names)
+        refuse_qualified_times(reader, [row for row, _ in timed], self.form)
+        self._dates = {reader.under(row, "date") for row, _ in timed} - {""}
         self.notes = layout.notes + table.notes()
 
     def _by_recording(self, timed: list[tuple[Row, Interval]]) -> dict[str, list[tuple[Row, Interval]]]:
@@ -192,6 +199,17 @@ class LabelTable:
             raise InputError(f"{self.path}, for {audio.path.name}: {error}") from None
         if clocked is None:
             return None
+        dates = [
+            parse_dated(f"{text[:10]} 12:00").date()
+            for text in self._dates
+            if re.match(r"\d{4}-\d\d-\d\d", text)
+        ]
+        if (
+            start
+            and len(dates) == 1
+            and dates[0] not in (start.after(0).date(), start.after(audio.duration_s).date())
+        ):
+            return []
         # One table may cover a whole day of files, so what lies outside this one is no fault.
         cut = (Interval(max(0, start), min(end, audio.duration_s), label) for start, end, label in clocked)
         return [interval for interval in cut if interval.end > interval.start]

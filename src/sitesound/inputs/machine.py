@@ -8,6 +8,7 @@ from typing import Any
 
 from sitesound.errors import InputError, explain
 from sitesound.inputs.audio import AudioFile
+from sitesound.inputs.clock.label_times import Form
 from sitesound.inputs.clock.starts import Zones
 from sitesound.inputs.intervals import Interval, resolve_overlaps
 from sitesound.inputs.labels import LabelTable, classify
@@ -125,6 +126,11 @@ def _read_label_files(
                 f"{path}: is a model's prediction that nobody has changed, so it would teach that model's "
                 "mistakes; keep only the labels that you have checked"
             )
+        if not table.names and table.form is Form.ELAPSED and len(files := {row.audio for row in rows}) > 1:
+            machine.notes.append(
+                f"{path}: names no recordings, so all its rows go to each of {len(files)} files; "
+                "if a column names them, head it 'recording'"
+            )
         for row in rows:
             try:
                 labels = table.labels(table.name_of(row.audio), row.label)
@@ -157,6 +163,9 @@ def _in_audio_time(
     audio: AudioFile,
     zones: Zones,
 ) -> list[Interval]:
+    fits_with_offset = all(0 <= span.start + row.offset_s < audio.duration_s for span in intervals)
+    if row.offset_s and fits_with_offset and table.form in (Form.TWO_FIELDS, Form.HOURS):
+        return intervals  # The offset was chosen for times from the start of something else, such as a video.
     try:
         clocked = table.clock_intervals(intervals, audio, row.start, zones)
     except InputError as error:

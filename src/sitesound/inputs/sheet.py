@@ -95,6 +95,8 @@ def _class_folders(root: Path) -> Sheet:
             sheet.recordings += [Recording(machine, clip, label=tidy(entry.name)) for clip in clips]
             if not clips:
                 sheet.problems.append(f"{entry}: this class folder is empty of audio files")
+        elif entry.is_symlink() and not entry.exists():
+            sheet.problems.append(f"{entry}: links to something that is not there")
         elif entry.suffix.lower() in AUDIO_SUFFIXES:
             sheet.problems.append(f"{entry}: is in no class folder; move it into one, or use a sheet")
     return sheet

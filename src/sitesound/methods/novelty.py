@@ -29,8 +29,10 @@ def fit_novelty(rows: np.ndarray, activity: np.ndarray, take: np.ndarray) -> Arr
     apart = (folds[:, None] != folds) & (np.abs(kept[:, None] - kept) > OVERLAPPING_ROWS)
     squared = np.where(apart, squared_distances(examples, examples), np.inf).min(axis=1)
     distances = np.where(apart.any(axis=1), np.sqrt(squared + 1e-4), 1)
-    usual = [np.median(distances[activity[kept] == value]) for value in np.unique(activity)]
-    return {"known_examples": examples, "known_usual": np.array(usual, np.float32)[activity[kept]]}
+    usual = np.empty(len(kept), np.float32)
+    for members in (activity[kept] == value for value in np.unique(activity)):
+        usual[members] = np.median(distances[members])
+    return {"known_examples": examples, "known_usual": usual}
 
 
 def judge_novelty(arrays: Arrays, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -6,9 +6,8 @@ import numpy as np
 
 from sitesound.dsp.framing import stretches
 from sitesound.methods.base import NO_ACTIVITY
-from sitesound.sound import Sound
+from sitesound.sound import SILENT_SWING, Sound
 
-SILENT_SWING = 4.5 * 2**-15  # From trough to peak: dither in 16-bit audio stays below it.
 LONGEST_PAUSE_S = 5
 SHORTEST_SILENCE_S = 1
 GLANCE_STRIDE = 61

@@ -78,6 +78,11 @@ def write_results(folder: Path, comparisons: Sequence[Comparison]) -> list[Path]
         for names, seconds in matrix.stack().items()
     ]
     bins = reliability(pd.concat(predictions.values()).query("named"))
+    title = (
+        f"Confidence against accuracy: {', '.join(predictions)}"
+        if len(bins)
+        else "No time was named as an activity"
+    )
     classes = pd.concat(map(class_table, comparisons))
     return write_owned(
         folder,
@@ -91,8 +96,6 @@ def write_results(folder: Path, comparisons: Sequence[Comparison]) -> list[Path]
             "calibration.csv": partial(
                 write_frame, frame=bins.rename(columns={"n_windows": "seconds"}), decimals=4
             ),
-            "calibration.png": lambda path: save(
-                reliability_chart("Confidence against accuracy", bins, "seconds"), [path]
-            ),
+            "calibration.png": lambda path: save(reliability_chart(title, bins, "seconds"), [path]),
         },
     )

@@ -51,11 +51,20 @@ def rows_to_score(site: SiteModel, sheet: Sheet, machine: str | None = None) -> 
     if machine:
         listed = {name_key(machine): sheet.one_machine(machine)}
     if len(listed) == len(site.models) == 1:  # With one on each side, names do not matter.
+        if name_key(site.models[0].machine) not in listed and (
+            named := next(iter(listed.values()))[0].machine
+        ):
+            log.warning(
+                f"the model is of '{site.models[0].machine}' and the sheet of '{named}', yet it is scored"
+            )
         listed = {name_key(site.models[0].machine): next(iter(listed.values()))}
     names = [model.machine for model in site.models]
     found = {name: listed.pop(name_key(name)) for name in names if name_key(name) in listed}
     if not found:
-        raise InputError(f"the sheet names none of the model's machines ({', '.join(names)}); rename its own")
+        raise InputError(
+            f"the model knows {', '.join(names)} and the sheet has {', '.join(sheet.machines())}; "
+            "use the model's names in the sheet's column 'machine'"
+        )
     for rows in listed.values():
         log.warning(f"the model does not know the machine '{rows[0].machine}', so its rows are not scored")
     return {name: [row for row in rows if row.split == "test"] or rows for name, rows in found.items()}

@@ -11,6 +11,7 @@ from sitesound.inputs.intervals import Interval
 
 DAY_S = 86400
 SLACK_S = 60  # People note the clock to the minute.
+EARLY_S = 240  # A table that opens before 4:00 counts minutes, since no shift begins at that hour.
 CLEAR_LEAD = 0.25  # How much more of the labelled time one reading must place within the audio.
 
 
@@ -70,8 +71,13 @@ def _is_clock(elapsed: Sequence[Interval], clocked: Sequence[Interval], duration
         return clock_share > 0
     if clock_share > elapsed_share + CLEAR_LEAD:
         return True
-    opens_at_zero = min(span.start for span in elapsed) <= SLACK_S < -min(span.start for span in clocked)
-    if opens_at_zero or elapsed_share > max(1 - CLEAR_LEAD, clock_share + CLEAR_LEAD):
+    if min(span.start for span in elapsed) < EARLY_S and min(span.start for span in clocked) < -SLACK_S:
+        return False
+    # Little of a whole day's table falls within any one file, but it covers that file.
+    covers_more = (
+        _seconds_inside(clocked, duration_s) - _seconds_inside(elapsed, duration_s) > CLEAR_LEAD * duration_s
+    )
+    if elapsed_share > max(1 - CLEAR_LEAD, clock_share + CLEAR_LEAD) and not covers_more:
         return False
     raise ValueError(
         "its times fit both as times of day and as times from the start of the audio; "
@@ -105,6 +111,10 @@ def _on_nearest_day(interval: Interval, scale: int, start: Start, duration_s: fl
     return min(map(on_day, (0, 1)), key=lambda span: max(0, -span.end, span.start - duration_s))
 
 
+def _seconds_inside(intervals: Sequence[Interval], duration_s: float) -> float:
+    return sum(max(0, min(end, duration_s) - max(start, 0)) for start, end, _ in intervals)
+
+
 def _share_inside(intervals: Sequence[Interval], duration_s: float) -> float:
-    inside_s = sum(max(0, min(end, duration_s) - max(start, 0)) for start, end, _ in intervals)
+    inside_s = _seconds_inside(intervals, duration_s)
     return inside_s and inside_s / sum(end - start for start, end, _ in intervals)

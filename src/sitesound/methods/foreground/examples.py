@@ -32,12 +32,22 @@ def patch_examples(windows: list[np.ndarray], training: Training) -> Examples:
 def summary_examples(
     windows: list[np.ndarray], training: Training, *, stride: int, reach: int
 ) -> tuple[np.ndarray, np.ndarray]:
-    """Summaries and the middle window of each. As in prediction, they run across changes of activity."""
+    """Summaries, and the window that labels each. As in prediction, they run across changes of activity."""
     changes = np.diff(training.recording) != 0
     rows = []
-    middles = []
-    for stretch in np.split(np.arange(len(windows)), np.flatnonzero(changes) + 1):
-        own = (windows[index] for index in stretch)
-        rows += [batch.summaries for batch in batches(own, stride=stride, reach=reach)]
-        middles.append(np.minimum(stretch[::stride] + stride // 2, stretch[-1]))
-    return np.concatenate(rows), np.concatenate(middles)
+    labelling = []
+    for recording in np.split(np.arange(len(windows)), np.flatnonzero(changes) + 1):
+        own = (windows[index] for index in recording)
+        summaries = np.concatenate([batch.summaries for batch in batches(own, stride=stride, reach=reach)])
+        chosen = _labelling_windows(training.activity[recording], stride)
+        rows.append(summaries[chosen // stride])
+        labelling.append(recording[chosen])
+    return np.concatenate(rows), np.concatenate(labelling)
+
+
+def _labelling_windows(activity: np.ndarray, stride: int) -> np.ndarray:
+    """The middle window of each stride, and the first of each segment too short to have one of those."""
+    middles = np.minimum(np.arange(0, len(activity), stride) + stride // 2, len(activity) - 1)
+    is_first = np.diff(activity, prepend=-1) != 0
+    segment = np.cumsum(is_first)
+    return np.union1d(middles, np.flatnonzero(is_first & ~np.isin(segment, segment[middles])))
