@@ -6,6 +6,7 @@ import sys
 from contextlib import contextmanager
 
 import numpy as np
+import pytest
 import soundfile as sf
 from helpers import RATE, alternating, beeping, command, labels_at, read_rows
 from selenium.webdriver import ActionChains, Keys
@@ -13,6 +14,7 @@ from selenium.webdriver.support.wait import WebDriverWait
 
 PLAN = alternating(("dig", "swing", "off"), count=9, length_s=10)
 KEYS = {"dig": "1", "swing": "2", "off": "0"}
+PLAYER = "document.getElementById('player')"
 AWKWARD_NAME = "<b>dig</b>"
 
 
@@ -67,10 +69,10 @@ def test_from_no_labels_to_a_report_by_keyboard(browser, tmp_path):
             press(browser, "a", name, Keys.ENTER)
             wait(browser, lambda name=name: name in text(browser, "activities"))
         answer(browser, 4)
-        wait(
-            browser,
-            lambda: browser.execute_script("return document.getElementById('player').currentTime") > 0,
-        )
+        wait(browser, lambda: browser.execute_script(f"return {PLAYER}.played.length"))
+        assert browser.execute_script(f"return {PLAYER}.played.start(0)") == pytest.approx(
+            3, abs=0.1
+        )  # Of context.
         skipped = text(browser, "where")
         press_for_another_span(browser, "s")
         press_for_another_span(browser, "u")

@@ -62,11 +62,18 @@ def suggest(audio: tuple[Path, ...], model: Path | None, minutes: float) -> None
 @AUDIO
 @FOLDER
 @MODEL
+@click.option("--machine", help="The name of the machine to label. More can be added on the page.")
 @click.option("--port", type=click.IntRange(0, 65535), default=0, help="[default: any that is free]")
 @click.option("--browser/--no-browser", default=True, help="Whether to open the page.")
 @CONFIG
 def label(
-    audio: tuple[Path, ...], output: Path, model: Path | None, port: int, browser: bool, config: Path | None
+    audio: tuple[Path, ...],
+    output: Path,
+    model: Path | None,
+    machine: str | None,
+    port: int,
+    browser: bool,
+    config: Path | None,
 ) -> None:
     """Label recordings by ear in a browser, train on the answers, and get a report."""
     import threading
@@ -84,7 +91,7 @@ def label(
     check_writable(output)
     settings = load_settings(config, model=DEFAULT_METHOD)
     site = SiteModel.load(model) if model else None
-    session = Session(output, _open_all(audio, None), settings, site)
+    session = Session(output, _open_all(audio, None), settings, site, machine)
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # A few waiting requests are normal.
     server = waitress.create_server(make_app(session), host="127.0.0.1", port=port)
     session.start(session.listen)

@@ -1,5 +1,6 @@
 """The labelling page's addresses. Recordings are named by number, so no request can name a path."""
 
+import io
 from collections.abc import Mapping
 from typing import Any
 
@@ -133,7 +134,8 @@ def predictions() -> Reply:
 
 @routes.get("/audio")
 def audio() -> Response:
-    return Response(media.wav_bytes(_heard()), mimetype="audio/wav")
+    # A browser seeks only in audio whose server answers requests for ranges, as `send_file` does.
+    return send_file(io.BytesIO(media.wav_bytes(_heard())), "audio/wav")
 
 
 @routes.get("/spectrogram")

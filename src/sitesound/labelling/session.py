@@ -43,6 +43,7 @@ class Session:
         recordings: Sequence[AudioFile],
         settings: Mapping[str, Any],
         site: SiteModel | None,
+        machine: str | None = None,
     ) -> None:
         self.folder = folder
         self.recordings = recordings
@@ -55,8 +56,8 @@ class Session:
         self.site = SiteModel.load(self.model_path) if self.model_path.exists() else site
         for model in self.site.models if self.site else []:
             self.notebook.add(model.machine, model.classes)
-        if not self.notebook.activities:
-            self.notebook.add(FIRST_MACHINE)
+        if machine or not self.notebook.activities:
+            self.notebook.add(machine or FIRST_MACHINE)
         self.sketches: list[Sketch] = []
         self.timelines: dict[str, list[Timeline]] = {}  # By the machine's name_key.
         self.report: Path | None = None
