@@ -48,10 +48,14 @@ def press_for_another_span(browser, key):
     wait(browser, lambda: text(browser, "where") != before)
 
 
+def start_s(browser):
+    minutes, seconds = re.search(r"0:(\d+):([\d.]+) to", text(browser, "where")).groups()
+    return 60 * int(minutes) + float(seconds)
+
+
 def answer(browser, count):
     for _ in range(count):
-        minutes, seconds = re.search(r"0:(\d+):([\d.]+) to", text(browser, "where")).groups()
-        press_for_another_span(browser, KEYS[PLAN[int(60 * int(minutes) + float(seconds)) // 10][2]])
+        press_for_another_span(browser, KEYS[PLAN[int(start_s(browser)) // 10][2]])
 
 
 def saved(folder):
@@ -70,9 +74,8 @@ def test_from_no_labels_to_a_report_by_keyboard(browser, tmp_path):
             wait(browser, lambda name=name: name in text(browser, "activities"))
         answer(browser, 4)
         wait(browser, lambda: browser.execute_script(f"return {PLAYER}.played.length"))
-        assert browser.execute_script(f"return {PLAYER}.played.start(0)") == pytest.approx(
-            3, abs=0.1
-        )  # Of context.
+        played_from_s = browser.execute_script(f"return {PLAYER}.played.start(0)")
+        assert played_from_s == pytest.approx(min(3, start_s(browser)), abs=0.1)  # After the context.
         skipped = text(browser, "where")
         press_for_another_span(browser, "s")
         press_for_another_span(browser, "u")

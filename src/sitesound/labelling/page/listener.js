@@ -16,6 +16,7 @@ export class Listener {
     this.recordings = recordings;
     this.player = byId("player");
     this.player.onerror = () => onError(new Error("This part of the recording could not be played."));
+    this.player.onloadedmetadata = () => this.selection && this.play(); // It cannot seek before then.
     this.#followDrags(byId("picture"));
     this.#followPlayback();
   }
@@ -33,7 +34,6 @@ export class Listener {
     this.player.src = address("audio", this.#view);
     byId("spectrogram").src = address("spectrogram", this.#view);
     this.#draw();
-    this.play();
   }
 
   play(withContext = false) {
