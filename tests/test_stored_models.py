@@ -15,7 +15,8 @@ STORED = ROOT / "tests" / "models"
 
 def names(model, sound):
     timeline = api.Model.load(STORED / model).predict(sound)
-    return np.array(timeline.labels)[timeline.activity]
+    each_second = np.searchsorted(timeline.edges_s, np.arange(0.6, timeline.duration_s)) - 1
+    return np.array(timeline.labels)[timeline.activity[each_second]]
 
 
 @pytest.mark.parametrize("name", ["foreground", "cluster_histogram", "knn", "svm_filtered"])
@@ -31,8 +32,9 @@ def test_version_1_models_still_predict_the_same(name):
             assert timeline.confidence[:8].min() > 0.7 > timeline.confidence[10:13].max()
 
 
-def test_the_features_of_version_1_keep_their_values():
-    stored = np.load(STORED / "patches.v1.npy")
+@pytest.mark.parametrize("version", [1, 2])
+def test_the_features_keep_their_values(version):
+    stored = np.load(STORED / f"patches.v{version}.npy")
     patches = np.concatenate(list(features.patches(probe()).blocks))
     np.testing.assert_allclose(patches[:130:10, : stored.shape[1]], stored, atol=2e-3)
 
@@ -42,8 +44,9 @@ def test_a_version_1_model_knows_when_a_steady_machine_is_off():
     assert np.mean(found == np.repeat(["pump", "unknown", "idle"], 30)) > 0.95
 
 
-def test_a_version_1_model_knows_a_long_stop():
-    found = names("foreground.v1.model", long_stop())
+@pytest.mark.parametrize("version", [1, 2])
+def test_a_stored_model_knows_a_long_stop(version):
+    found = names(f"foreground.v{version}.model", long_stop())
     assert np.mean(found == np.repeat(["dig", "unknown", "swing"], [30, 120, 30])) > 0.95
 
 
