@@ -156,3 +156,15 @@ def test_a_sheet_of_the_users_own_is_left_alone(tmp_path, audio):
     write_rows(tmp_path / "recordings.csv", ["audio", "label"], [("x.wav", "dig")])
     with pytest.raises(InputError, match="not changed"):
         serve(tmp_path, audio)
+
+
+def test_no_name_and_no_answer_erases_anything(tmp_path, audio):
+    _, act = serve(tmp_path / "out", audio)
+    act("add", activities=["dig"])
+    act("answer", recording=0, start=0, end=5, label="dig")
+    assert "row of totals" in act("rename", old="dig", new="Sum").json["error"]
+    (labels,) = (tmp_path / "out/labels").rglob("*.csv")
+    for text in ("start,end,label,note\n0,5,dig,loud\n", "start,end,label\n0,5,dig\n# check this\n"):
+        labels.write_text(text)
+        assert "would erase" in act("answer", recording=0, start=5, end=9, label="off").json["error"]
+        assert labels.read_text() == text

@@ -3,6 +3,7 @@
 import re
 import subprocess
 import sys
+import time
 from contextlib import contextmanager
 
 import numpy as np
@@ -55,6 +56,7 @@ def start_s(browser):
 
 def answer(browser, count):
     for _ in range(count):
+        time.sleep(0.35)  # The page takes a quicker key for a double press.
         press_for_another_span(browser, KEYS[PLAN[int(start_s(browser)) // 10][2]])
 
 

@@ -15,7 +15,7 @@ from sitesound.inputs.times import HEADING_UNITS, TimeParser, looks_like_time
 from sitesound.inputs.unheaded import AUDACITY_FREQUENCIES
 from sitesound.names import name_key
 
-_TOTALS = re.compile(r"(grand |sub ?-?)?(totals?|sum)( time| duration)?:?")
+TOTALS = re.compile(r"(grand |sub ?-?)?(totals?|sum)( time| duration)?:?")
 _FLAGS = {"1": True, "x": True, "true": True, "yes": True, "": False, "0": False, "false": False, "no": False}
 
 
@@ -104,7 +104,7 @@ class LabelRows:
             return True
         cells = {row.cells[0], self.cell(row, "start"), label}
         captions = [name_key(cell) for cell in cells if cell[:1].isalpha()]
-        if any(map(_TOTALS.fullmatch, captions)):
+        if any(map(TOTALS.fullmatch, captions)):
             return True
         return any(caption.startswith("total ") for caption in captions) and not self._is_timed(row)
 

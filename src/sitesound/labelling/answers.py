@@ -3,13 +3,14 @@
 import csv
 import os
 from collections.abc import Sequence
+from functools import cache, lru_cache
 from itertools import count
 from pathlib import Path
 
 from sitesound.errors import InputError
 from sitesound.files import seconds_text, unguard_cell, write_csv
 from sitesound.inputs.intervals import Interval
-from sitesound.inputs.labels import read_labels
+from sitesound.inputs.labels import Labels, read_labels
 from sitesound.names import slug
 
 HEADER = ["machine", "audio", "labels"]
@@ -54,7 +55,7 @@ class Answers:
     def files(self) -> dict[tuple[str, Path], Path]:
         """The page's own label files, by machine and audio. Other rows train, but are never written to."""
         return {
-            (machine, (self.folder / audio).resolve()): self.folder / labels
+            (machine, _resolved(self.folder / audio)): self.folder / labels
             for machine, audio, labels, *_ in self._rows()[1:]
             if Path(labels).parent.as_posix() == f"{FOLDER}/{slug(machine)}"
         }
@@ -63,9 +64,7 @@ class Answers:
         return read_file(self.files().get((machine, audio.resolve())))
 
     def write(self, machine: str, audio: Path, intervals: Sequence[Interval]) -> None:
-        path = self.files().get((machine, audio.resolve())) or self._add_row(machine, audio)
-        rows = [(seconds_text(start), seconds_text(end), label) for start, end, label in intervals]
-        write_csv(path, Interval._fields, rows)
+        write_file(self.files().get((machine, audio.resolve())) or self._add_row(machine, audio), intervals)
 
     def _add_row(self, machine: str, audio: Path) -> Path:
         names = (f"{FOLDER}/{slug(machine)}/{slug(audio.stem)}{f'_{n}' * (n > 1)}.csv" for n in count(1))
@@ -78,7 +77,39 @@ class Answers:
 
 
 def read_file(path: Path | None) -> list[Interval]:
-    return sorted(read_labels(path).intervals) if path and path.exists() else []
+    return sorted(_parsed(path, _version(path)).intervals) if path and path.exists() else []
+
+
+def _version(path: Path) -> tuple[int, ...]:
+    stat = path.stat()
+    return stat.st_ino, stat.st_mtime_ns, stat.st_size
+
+
+@lru_cache(maxsize=10_000)
+def _parsed(path: Path, version: tuple[int, ...]) -> Labels:
+    """The page asks for every file each second, and few of them have changed."""
+    return read_labels(path)
+
+
+def refuse_losses(path: Path) -> None:
+    """Writing the intervals back must not lose what someone has added by hand."""
+    header, *lines = path.read_text("utf-8-sig", "replace").splitlines() or [""]
+    if header != ",".join(Interval._fields) or sum(map(bool, lines)) != len(read_file(path)):
+        raise InputError(
+            f"{path}: has columns or rows of your own, which an answer would erase; move them out"
+        )
+
+
+def write_file(path: Path, intervals: Sequence[Interval]) -> None:
+    if path.exists():
+        refuse_losses(path)
+    rows = [(seconds_text(start), seconds_text(end), label) for start, end, label in intervals]
+    write_csv(path, Interval._fields, rows)
+
+
+@cache
+def _resolved(path: Path) -> Path:
+    return path.resolve()
 
 
 def _relative(path: Path, folder: Path) -> str:

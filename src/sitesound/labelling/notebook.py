@@ -8,7 +8,8 @@ from pathlib import Path
 from sitesound.errors import InputError
 from sitesound.files import write_text
 from sitesound.inputs.intervals import Interval
-from sitesound.labelling.answers import Answers, between, read_file, replaced
+from sitesound.inputs.label_rows import TOTALS
+from sitesound.labelling.answers import Answers, between, read_file, refuse_losses, replaced, write_file
 from sitesound.labelling.suggest import Suggestion
 from sitesound.names import UNKNOWN, name_key, tidy
 from sitesound.ownership import RECEIPTS
@@ -23,7 +24,15 @@ def checked_name(name: str) -> str:
         raise InputError(
             f"a name needs 1 to {MAX_NAME_LENGTH} printable characters, and cannot be '{UNKNOWN}'"
         )
+    if TOTALS.fullmatch(name_key(name)):
+        raise InputError(f"a label file would take '{name}' for a row of totals; choose another name")
+    if name_key(name) == STOPPED_NAME:
+        raise InputError(f"'{name}' is there already, as Stopped, on the key 0")
     return name
+
+
+def _renamed(span: Interval, old: str, new: str) -> Interval:
+    return span._replace(label=new) if name_key(span.label) == name_key(old) else span
 
 
 class Notebook:
@@ -51,6 +60,11 @@ class Notebook:
     def _save(self) -> None:
         write_text(self._file, json.dumps({"activities": self.activities, "skipped": self._skipped}))
 
+    def adopt(self, machine: str, activities: Sequence[str]) -> None:
+        """A model's names are a start for a machine that has none yet."""
+        if name_key(machine) not in map(name_key, self.activities):
+            self._learn_names(machine, [name for name in activities if not TOTALS.fullmatch(name_key(name))])
+
     def add(self, machine: str, activities: Sequence[str] = ()) -> str:
         """Add a machine, or activities to one. Returns the machine's name as it is known."""
         with self.lock:
@@ -66,13 +80,17 @@ class Notebook:
             names = self.activities[machine]
             if name_key(new) in (name_key(name) for name in [*names, STOPPED_NAME] if name != old):
                 raise InputError(f"there is already an activity '{new}'")
-            names[names.index(old)] = new
-            for (owner, audio), path in self.answers.files().items():
-                if owner == machine:
-                    spans = [
-                        span._replace(label=new) if span.label == old else span for span in read_file(path)
-                    ]
-                    self.answers.write(machine, audio, spans)
+            position = names.index(old)
+            paths = [
+                path
+                for (owner, _), path in self.answers.files().items()
+                if owner == machine and path.exists()
+            ]
+            for path in paths:  # All or none.
+                refuse_losses(path)
+            for path in paths:
+                write_file(path, [_renamed(span, old, new) for span in read_file(path)])
+            names[position] = new
             self._undo.clear()  # It would bring the old name back.
             self._save()
 
@@ -111,10 +129,11 @@ class Notebook:
             return span
 
     def labelled(self, machine: str) -> list[tuple[Suggestion, str]]:
-        """The machine's answers on the given recordings."""
+        """The machine's answers on the given recordings, with the page's spelling of each name."""
         with self.lock:
+            spellings = {name_key(name): name for name in [*self.activities[machine], STOPPED_NAME]}
             return [
-                (Suggestion(self._numbers[audio], start, end), label)
+                (Suggestion(self._numbers[audio], start, end), spellings.get(name_key(label), label))
                 for (owner, audio), path in self.answers.files().items()
                 if owner == machine and audio in self._numbers
                 for start, end, label in read_file(path)

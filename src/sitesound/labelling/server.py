@@ -102,7 +102,7 @@ def site() -> Reply:
 def state() -> Reply:
     session = _session()
     machines = list(session.notebook.activities)
-    machine = request.args["machine"] if request.args.get("machine") in machines else machines[0]
+    machine = request.args["machine"] if request.args.get("machine") in machines else session.first_machine
     labelled = session.notebook.labelled(machine)
     models = session.site.models if session.site else []
     model = next((model for model in models if name_key(model.machine) == name_key(machine)), None)
@@ -168,7 +168,7 @@ def act(action: str) -> Reply:
         case "add":
             return {"machine": notebook.add(str(given["machine"]), list(map(str, given["activities"])))}
         case "rename":
-            notebook.rename(_machine(given), given["old"], str(given["new"]))
+            session.rename(_machine(given), given["old"], str(given["new"]))
         case "train":
             session.start(session.train)
         case "report":

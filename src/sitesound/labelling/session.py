@@ -12,13 +12,14 @@ from sitesound.activity.entry import predict
 from sitesound.dsp.framing import cut_windows
 from sitesound.errors import InputError, explain
 from sitesound.inputs.audio import AudioFile
-from sitesound.inputs.sheet import read_sheet
 from sitesound.inputs.windows import window_edges
 from sitesound.labelling.cache import Cache
 from sitesound.labelling.notebook import Notebook
-from sitesound.labelling.sketch import Sketch, sketch
+from sitesound.labelling.sketch import NO_SKETCH, Sketch, sketch
 from sitesound.labelling.suggest import Suggestion, suggestions
+from sitesound.labelling.training_rows import trainable_rows
 from sitesound.methods import DEFAULT_METHOD
+from sitesound.methods.base import NO_ACTIVITY
 from sitesound.methods.temporal import predict_together
 from sitesound.models.site import SiteModel
 from sitesound.models.timeline import Timeline
@@ -52,12 +53,14 @@ class Session:
         self.identity = digest([folder.resolve(), self.notebook.paths])
         self.cache = Cache(folder / RECEIPTS / "features")
         self.model_path = free_path(folder / MODEL_NAME, SOURCES)
-        # What was trained here has heard the answers, so it is newer than a model that was given.
-        self.site = SiteModel.load(self.model_path) if self.model_path.exists() else site
+        self.site = site
+        if self.model_path.exists():  # It has heard the answers, so it is newer than a model that was given.
+            self.site = SiteModel.load(self.model_path)
+            if site:
+                log.warning(f"going on with {self.model_path}; move it away to start from --model")
         for model in self.site.models if self.site else []:
-            self.notebook.add(model.machine, model.classes)
-        if machine or not self.notebook.activities:
-            self.notebook.add(machine or FIRST_MACHINE)
+            self.notebook.adopt(model.machine, model.classes)
+        self.first_machine = self.notebook.add(machine or next(iter(self.notebook.activities), FIRST_MACHINE))
         self.sketches: list[Sketch] = []
         self.timelines: dict[str, list[Timeline]] = {}  # By the machine's name_key.
         self.report: Path | None = None
@@ -91,8 +94,12 @@ class Session:
     def listen(self) -> None:
         for number, audio in enumerate(self.recordings, 1):
             self.status = f"Listening to recording {number} of {len(self.recordings)}"
-            self.sketches.append(sketch(self.cache.patches(audio, audio.rate), audio.duration_s))
-            self.cache.make_seekable(audio)
+            try:
+                self.cache.make_seekable(audio)
+                self.sketches.append(sketch(self.cache.patches(audio, audio.rate), audio.duration_s))
+            except InputError as error:  # Damage inside one file must not hold up the others.
+                self.problem = str(error)
+                self.sketches.append(NO_SKETCH)
             if number.bit_count() == 1:  # Labelling can begin on the first few.
                 self.revision += 1
         self._predict()
@@ -100,11 +107,7 @@ class Session:
     def train(self) -> None:
         self.status = "Training"
         with self.notebook.lock:
-            ready = [name for name in self.notebook.activities if self._can_train(name)]
-            if not ready:
-                raise InputError("label at least two activities first; stopped counts as one")
-            sheet = read_sheet(self.notebook.answers.sheet)
-        rows = [[row for row in sheet.one_machine(name) if row.split != "test"] for name in ready]
+            rows = trainable_rows(self.notebook.answers.sheet, self.settings)
         site = train_site(rows, DEFAULT_METHOD, self.settings, self.cache.patches)
         self.model_path = free_path(self.folder / MODEL_NAME, SOURCES)
         with owned_file(self.model_path, SOURCES) as partial:
@@ -113,8 +116,12 @@ class Session:
         self.report = None
         self._predict()
 
-    def _can_train(self, machine: str) -> bool:
-        return len({label for _, label in self.notebook.labelled(machine)}) > 1
+    def rename(self, machine: str, old: str, new: str) -> None:
+        if self.status:
+            raise InputError(f"wait for this to finish first: {self.status}")
+        self.notebook.rename(machine, old, new)
+        if self.model_path.exists():  # The model and its report must not keep the old name.
+            self.start(self.train)
 
     def write_report(self) -> None:
         if not self.site:
@@ -132,14 +139,17 @@ class Session:
         by_recording = []
         for number, audio in enumerate(self.recordings if self.site else [], 1):
             self.status = f"Labelling recording {number} of {len(self.recordings)} with the model"
-            by_recording.append(self._timelines(audio))
+            by_recording.append(self._timelines(audio, is_sound=self.sketches[number - 1] is not NO_SKETCH))
         machines = by_recording[0] if by_recording else {}
         self.timelines = {name_key(name): [own[name] for own in by_recording] for name in machines}
         self.revision += 1
 
-    def _timelines(self, audio: AudioFile) -> dict[str, Timeline]:
+    def _timelines(self, audio: AudioFile, *, is_sound: bool) -> dict[str, Timeline]:
         assert self.site
         models = self.site.models
+        if not is_sound:
+            unknown = Timeline([], np.array([0, audio.duration_s]), np.array([NO_ACTIVITY]), np.zeros(1))
+            return {model.machine: unknown for model in models}
         if models[0].method != DEFAULT_METHOD:  # The cache holds only this method's features.
             return self.site.predict(audio)
         edges_s = window_edges(audio.duration_s, models[0].settings["window_s"])

@@ -27,6 +27,9 @@ class Sketch(NamedTuple):
         return np.diff(np.interp(self.edges_s, timeline.edges_s, elapsed)) / np.diff(self.edges_s)
 
 
+NO_SKETCH = Sketch(np.zeros(1), np.zeros((0, sum(map(len, summaries.COLUMNS.values()))), np.float16))
+
+
 @cache
 def _scale() -> Arrays:
     return likeness_scale(

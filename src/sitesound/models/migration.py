@@ -9,7 +9,7 @@ from sitesound.models.calibration import UNCHANGED
 
 ONSETS = "onsets/"  # Before the names of the arrays that the method learned from segments.
 # Format 1 recorded no false events. This share of the true ones puts a stop where that format had it.
-MISTAKEN_SHARE = 0.12
+MISTAKEN_SHARE = 0.16
 
 
 def from_format_1(description: dict[str, Any], arrays: Arrays) -> tuple[dict[str, Any], Arrays]:

@@ -7,12 +7,15 @@ import { showActivities, showAnswers, showMachines, showProblem, showStatus } fr
 import { get, post, Unreachable } from "./server.js";
 
 const POLL_MS = 1000;
+const DOUBLE_PRESS_MS = 300;
 
 const site = await get("site").catch((error) => showProblem(error.message));
 let state = null;
 let machine = sessionStorage.getItem("machine") ?? "";
 let failure = null;
 let wantsReport = false;
+let isSuggested = false;
+let lastAnswerMs = -Infinity;
 let queue = Promise.resolve();
 
 const listener = new Listener(site.recordings, fail);
@@ -29,6 +32,7 @@ function fail(error) {
 }
 
 function hear(span) {
+  isSuggested = span === state.next;
   listener.show(span);
   listener.mark(state.answers, colourOf);
   if (span) overview.follow(span);
@@ -43,7 +47,7 @@ async function refresh() {
   showProblem(failure?.message ?? state.problem);
   showStatus(state);
   showMachines(state);
-  showActivities(state, { colourOf, onAnswer: (name) => run(() => answer(name)), onRename: rename });
+  showActivities(state, { colourOf, onAnswer: (name) => runAnswer(() => answer(name)), onRename: rename });
   showAnswers(state, site.recordings);
   overview.update(state);
   listener.mark(state.answers, colourOf);
@@ -58,10 +62,24 @@ function openReport() {
   open("/report");
 }
 
-// Actions run one at a time, so that a quick second key labels the next span and not the same one.
+// Actions run one at a time, each on the state that the last one left.
 function run(action) {
   failure = null;
   queue = queue.then(action).catch(fail);
+}
+
+// A double press would label the next span before it was heard.
+function runAnswer(action) {
+  if (performance.now() - lastAnswerMs > DOUBLE_PRESS_MS) run(action);
+  lastAnswerMs = performance.now();
+}
+
+// Another tab may have answered the suggestion that this one shows.
+function leaveAnsweredSuggestion() {
+  if (!isSuggested || !listener.selection) return;
+  const { recording, start, end } = listener.selection;
+  const covers = (other) => other.recording === recording && other.start <= start && other.end >= end;
+  if (state.answers.some(covers)) hear(state.next);
 }
 
 async function send(action, values = {}) {
@@ -119,7 +137,7 @@ function actionOfKey(event) {
   if (event.repeat) return null; // A held key must not label spans that were never heard.
   if (key === "o") return () => overview.canvas.focus();
   if (/^\d$/.test(key)) {
-    return () => run(() => {
+    return () => runAnswer(() => {
       const activity = key === "0" ? state.activities.at(-1) : state.activities.slice(0, -1)[key - 1];
       return activity && answer(activity.name);
     });
@@ -148,7 +166,7 @@ byId("machine").onchange = () => {
 
 // Polling shows a job's progress, and answers from another tab.
 while (true) {
-  queue = queue.then(refresh).catch(fail);
+  queue = queue.then(refresh).then(leaveAnsweredSuggestion).catch(fail);
   await queue;
   await new Promise((resolve) => setTimeout(resolve, POLL_MS));
 }

@@ -1,6 +1,6 @@
 // The parts of the page that only show the server's state.
 
-import { byId, clock, element } from "./dom.js";
+import { byId, clamp, clock, element } from "./dom.js";
 
 const lastShown = new Map();
 
@@ -31,7 +31,9 @@ export function showAnswers(state, recordings) {
   const option = ({ recording, start, label }) =>
     element("option", {}, `${recordings[recording].name}, ${clock(start)}: ${label}`);
   const build = () => (state.answers.length ? state.answers.map(option) : [element("option", {}, "None yet")]);
+  const chosen = byId("answers").selectedIndex;
   whenChanged("answers", state.answers, build);
+  byId("answers").selectedIndex = clamp(chosen, 0, state.answers.length - 1);
   byId("revisit").disabled = !state.answers.length;
 }
 
