@@ -120,7 +120,7 @@ def test_cycles_and_stops_run_across_files_midnight_and_shifts(tmp_path):
     ]
     first = read_rows(tmp_path / "20240603_235920.timeline.csv")[0]
     assert list(first.items())[::4] == [("start", "0"), ("clock", "2024-06-03T23:59:20")]
-    api.predict(MODEL, tmp_path / "card", tmp_path, report=False)
+    api.predict(MODEL, tmp_path / "card", tmp_path, report=False, config={})
     assert not (tmp_path / "shifts.csv").exists()
 
 

@@ -86,7 +86,12 @@ def _told(folder: Path, config: Location | Mapping[str, Any] | None, zone: str |
     Otherwise adding a day would move the earlier ones to another zone, and lose their shifts.
     """
     path = folder / RECEIPTS / TOLD
-    told: dict[str, Any] = json.loads(path.read_bytes()) if path.is_file() else {"config": None, "zone": None}
+    told: dict[str, Any] = {"config": None, "zone": None}
+    if path.is_file():
+        try:
+            told |= json.loads(path.read_bytes())
+        except ValueError:
+            log.warning(f"{path}: is damaged, so the folder's earlier --zone and --config are forgotten")
     if config is not None:
         from sitesound.config import load_settings, pick
 
