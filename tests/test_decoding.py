@@ -53,13 +53,3 @@ def test_confidence_falls_without_support_and_with_novelty():
     values = [familiarity(np.array([novelty]), np.zeros(1), 1)[0] for novelty in (0, 0.85, 2)]
     assert values == pytest.approx([1, 0.7, 0.33], abs=0.01)
     assert familiarity(np.zeros(1), np.ones(1), 1) < 0.2
-
-
-def test_a_background_that_favours_one_activity_is_discounted():
-    truth = np.repeat([0, 1, 0, 1], 10)
-    is_pause = (np.arange(40) % 2 == 1)[:, None]
-    scores = 3 * np.eye(2)[truth] * ~is_pause + [2, 0]
-    plain = decode(scores, np.ones_like(scores), CHAIN, 1.0)
-    corrected = decode(scores, np.ones_like(scores), CHAIN, 1.0, is_pause * np.ones(2))
-    assert not plain.chances.argmax(axis=1).any()
-    assert np.mean(corrected.chances.argmax(axis=1) == truth) > 0.9

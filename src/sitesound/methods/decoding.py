@@ -13,7 +13,6 @@ from sitesound.methods.durations import Chain
 BLOCK_S = 10
 CONTEXT_S = 40
 BLOCKS_AT_ONCE = 180
-LEAST_PAUSE_SHARE = 0.05  # With this share of pauses in a span, half of their bias is believed.
 # The costs, in nats, of a machine's stopping or starting in a given second, and of its being stopped when
 # a recording begins. Chosen on mixtures of ESC-10's folds 1-3, as the evidence in presence.py was.
 SWITCH_COST = 9.0
@@ -31,18 +30,11 @@ def softmax(scores: np.ndarray) -> np.ndarray:
     return weights / weights.sum(axis=-1, keepdims=True)
 
 
-def decode(
-    scores: np.ndarray,
-    presence: np.ndarray,
-    chain: Chain | None,
-    window_s: float,
-    pauses: np.ndarray | None = None,
-) -> Decoded:
+def decode(scores: np.ndarray, presence: np.ndarray, chain: Chain | None, window_s: float) -> Decoded:
     """Both arrays have the shape (windows, activities), and hold logarithms.
 
     `scores` are the activities' likelihoods. `presence` is the likelihood of each against that of a stopped
-    machine. With no chain, each window's activity rests on its own scores. `pauses`, of the same shape, is
-    from 0 to 1: how far a window is only the background that an activity shares with others.
+    machine. With no chain, each window's activity rests on its own scores.
     """
     block = max(1, int(BLOCK_S / window_s))
     context = int(CONTEXT_S / window_s)
@@ -54,8 +46,6 @@ def decode(
         starts = np.arange(first, min(first + block * BLOCKS_AT_ONCE, len(scores)), block)
         index = starts + np.arange(-context, block + context)[:, None]  # (windows in a span, blocks)
         span_scores = _gather(scores, index)
-        if pauses is not None and pauses.any():
-            span_scores = span_scores - _background_bias(span_scores, _gather(pauses, index))
         chances = posteriors(span_scores, chain) if chain else softmax(span_scores)
         likeliest = chances.argmax(axis=-1)[..., None]
         heard = np.take_along_axis(_gather(presence, index), likeliest, axis=-1)
@@ -70,18 +60,6 @@ def _gather(rows: np.ndarray, index: np.ndarray) -> np.ndarray:
     """Beyond the ends of the recording there is no evidence."""
     inside = (index >= 0) & (index < len(rows))
     return rows.take(index, axis=0, mode="clip") * inside[..., None]
-
-
-def _background_bias(scores: np.ndarray, pauses: np.ndarray) -> np.ndarray:
-    """How far the pauses of each span favour each activity, of shape (blocks, activities).
-
-    They should favour none. If they do, as when waves sound like a rotor, the background adds that to all.
-    """
-    pause_windows = pauses.sum(axis=0)
-    share = pause_windows / (pause_windows + LEAST_PAUSE_SHARE * len(scores))
-    means = (scores * pauses).sum(axis=0) / (pause_windows + 1e-6)
-    common = (means * share).sum(axis=1, keepdims=True) / (share.sum(axis=1, keepdims=True) + 1e-6)
-    return share * (means - common)
 
 
 def _running_chain(window_s: float) -> Chain:

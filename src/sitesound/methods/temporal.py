@@ -20,7 +20,6 @@ class Evidence(NamedTuple):
 
     scores: np.ndarray  # (windows, activities): log-likelihoods.
     presence: np.ndarray  # (windows, activities): the log-likelihood of each over that of a stopped machine.
-    pauses: np.ndarray  # (windows, activities): see `decode`.
     support: np.ndarray  # (windows, activities): chances from a few seconds as a whole, with no smoothing.
     novelty: np.ndarray  # (windows,): see novelty.py.
     foreign: np.ndarray  # (windows,): the chance that the sound is of no trained kind.
@@ -51,7 +50,7 @@ class TemporalMethod(Method, Generic[Batch]):
 
     def decode(self, evidence: Evidence) -> Prediction:
         window_s = self.settings["window_s"]
-        chances, absent = decode(evidence.scores, evidence.presence, self.chain(), window_s, evidence.pauses)
+        chances, absent = decode(evidence.scores, evidence.presence, self.chain(), window_s)
         stopped = absent > 0.5
         named = sureness(chances, evidence.support, window_s) * (1 - absent)
         return Prediction(

@@ -96,6 +96,4 @@ class Embedding(TemporalMethod[np.ndarray]):
         scores = WEIGHT_PER_S * min(self.settings["window_s"], LONGEST_COUNTED_S) * np.log(chances + DOUBT)
         _, novelty = judge_novelty(self.arrays_, rows)
         # It has no evidence of a stop, so it names an activity for any sound.
-        return Evidence(
-            scores, np.ones_like(scores), np.zeros_like(scores), chances, novelty, np.zeros(len(rows))
-        )
+        return Evidence(scores, np.ones_like(scores), chances, novelty, np.zeros(len(rows)))

@@ -33,7 +33,6 @@ SUMMARY_WEIGHT_PER_S = (1.5, 0.1)
 BRIEF_S = (3, 9)  # One and three times a summary's span.
 LONGEST_COUNTED_S = 3  # A longer window is no surer, since it may be mostly pause.
 SUMMARY_EVERY_S = 1.0
-PAUSE_BELOW = 0.1  # Of a window that stands out.
 SILENT_LEVEL = np.log(3e-11)  # A little over the dither of 16-bit audio.
 
 
@@ -66,7 +65,6 @@ class Foreground(TemporalMethod[summaries.Batch]):
         self.arrays_ |= fit_event_rates(
             self.arrays_, examples, kinds.intermittent, has_neighbours=training.has_neighbours
         )
-        self.arrays_["pausing"] = self.arrays_["intermittent"] * parts["background_class"]
         self.arrays_ |= self._fit_summaries(windows, training)
         self.arrays_ |= fit_durations(training, window_s)
         brevity = np.interp(shortest_activity_s(training, window_s), BRIEF_S, (1, 0))
@@ -119,15 +117,7 @@ class Foreground(TemporalMethod[summaries.Batch]):
         scores[is_silent] = 0
         heard[is_silent] = 0
         counted_s = min(self.settings["window_s"], LONGEST_COUNTED_S) * self.settings["foreground"]["unknown"]
-        is_pause = (sounds < PAUSE_BELOW) & ~is_silent[:, None]
-        return Evidence(
-            scores,
-            counted_s * heard,
-            is_pause * arrays["pausing"],
-            softmax(summary_scores),
-            novelty,
-            foreign[:, 0],
-        )
+        return Evidence(scores, counted_s * heard, softmax(summary_scores), novelty, foreign[:, 0])
 
     def chain(self) -> Chain | None:
         parts = self.settings["foreground"]
