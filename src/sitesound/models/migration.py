@@ -91,6 +91,4 @@ def _presence(old: Arrays) -> Arrays:
         "mistaken_events": MISTAKEN_SHARE * old["event_rates"],
         "mistaken_sounds": MISTAKEN_STRANGERS / (old["sound_rates"].mean() + 1e-6),
         "intermittent": (old["event_rates"] > 0).astype(float),
-            len(old["event_rates"])
-        ),  # Correcting for the background would rename activities.
     }
