@@ -19,7 +19,10 @@ SITE = ("dozer", "loader", "backhoe", "mixer")
 
 class Repeated(Sound):
     def __init__(self, sound: Sound, times: int) -> None:
-        self.sound, self.times, self.rate, self.n_samples = sound, times, sound.rate, times * sound.n_samples
+        self.sound = sound
+        self.times = times
+        self.rate = sound.rate
+        self.n_samples = times * sound.n_samples
 
     def blocks(self) -> Iterator[np.ndarray]:
         return (block for _ in range(self.times) for block in self.sound.blocks())

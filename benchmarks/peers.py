@@ -48,10 +48,12 @@ def plain_script(audio: str, state: dict[str, Any]) -> np.ndarray:
     framing: dict[str, Any] = {"n_fft": 1764, "win_length": 882, "hop_length": 441, "window": "hamming"}
     spectra = librosa.stft(samples, **framing)
     smoothed = minimum = noise = np.abs(spectra[:, 0]) ** 2 + 1e-12
-    presence, threshold = np.zeros_like(noise), np.where(np.arange(len(noise)) < 120, 2, 5)
+    presence = np.zeros_like(noise)
+    threshold = np.where(np.arange(len(noise)) < 120, 2, 5)
     for spectrum in spectra.T:
         power = np.abs(spectrum) ** 2 + 1e-12
-        previous, smoothed = smoothed, 0.7 * smoothed + 0.3 * power
+        previous = smoothed
+        smoothed = 0.7 * smoothed + 0.3 * power
         minimum = np.where(minimum < smoothed, 0.998 * minimum + 0.01 * (smoothed - 0.8 * previous), smoothed)
         presence = 0.2 * presence + 0.8 * (smoothed > threshold * minimum)
         noise = smoothed + (0.95 + 0.05 * presence) * (noise - smoothed)
@@ -77,7 +79,8 @@ def train(name: str, audio: str, labels: str, model: str) -> None:
     from sklearn.svm import SVC
 
     state: dict[str, Any] = {}
-    vectors, rows = PEERS[name](audio, state), np.loadtxt(labels, str, delimiter=",", skiprows=1)
+    vectors = PEERS[name](audio, state)
+    rows = np.loadtxt(labels, str, delimiter=",", skiprows=1)
     truth = rows[np.searchsorted(rows[:, 0].astype(float), np.arange(len(vectors)) + 0.5) - 1, 2]
     Path(model).write_bytes(pickle.dumps((state, make_pipeline(StandardScaler(), SVC()).fit(vectors, truth))))
 

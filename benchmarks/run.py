@@ -13,10 +13,14 @@ from pathlib import Path
 from typing import NamedTuple
 
 HERE = Path(__file__).resolve().parent
-SITESOUND, PEER = [sys.executable, "-m", "sitesound"], [sys.executable, str(HERE / "peers.py")]
+SITESOUND = [sys.executable, "-m", "sitesound"]
+PEER = [sys.executable, str(HERE / "peers.py")]
 PEERS = ("pyaudioanalysis", "plain_script", "librosa_mfcc")
 OURS = ("cluster_histogram", "foreground", "knn")
-TRAIN_MINUTES, LONGER, REPEATS, REPEAT_BELOW_S = 5, 10, 3, 15
+TRAIN_MINUTES = 5
+LONGER = 10
+REPEATS = 3
+REPEAT_BELOW_S = 15
 
 
 class Cost(NamedTuple):
@@ -26,7 +30,8 @@ class Cost(NamedTuple):
 
 def measure(command: list[str], *, cores: int = 1) -> Cost:
     """The best of a few runs, or a single one if it is long. The memory is that of the largest process."""
-    allowed, costs = sorted(os.sched_getaffinity(0))[:cores], list[Cost]()
+    allowed = sorted(os.sched_getaffinity(0))[:cores]
+    costs = list[Cost]()
     while len(costs) < REPEATS and sum(cost.seconds for cost in costs) < REPEAT_BELOW_S:
         shutil.rmtree("out", ignore_errors=True)  # `predict` would not label the same file again.
         started = time.perf_counter()
@@ -61,10 +66,8 @@ def time_everything(
             [*SITESOUND, "predict", "-o", "out", "embedding", "folder/0.wav", "--no-report"]
         )
     for method in methods:
-        train, predict = (
-            [*SITESOUND, "train", "--method", method],
-            [*SITESOUND, "predict", "-o", "out", method],
-        )
+        train = [*SITESOUND, "train", "--method", method]
+        predict = [*SITESOUND, "predict", "-o", "out", method]
         costs[f"train {method}, long"] = measure([*train, "long_sheet.csv", "-o", method])
         costs[f"train {method}"] = measure([*train, "sheet.csv", "-o", method])
         costs[method] = measure([*predict, "folder/0.wav", "--no-report"])

@@ -12,7 +12,9 @@ from sitesound.tables.csv_io import read_frame, write_frame
 
 
 def main(settings: dict[str, Any], windows: Path, source: Path, model: Path, predictions: Path) -> None:
-    corpus, models, results = spectrogram_corpus(read_frame(windows), source, settings["stft"]), {}, {}
+    corpus = spectrogram_corpus(read_frame(windows), source, settings["stft"])
+    models = {}
+    results = {}
     for seed, (train, test) in seed_masks(corpus.table).items():
         method = SvmOnly(settings, seed=seed)
         results[seed] = fit_and_predict(method, corpus, train, test)

@@ -15,7 +15,8 @@ def main(
     settings: dict[str, Any], windows: Path, source: Path, svd: Path, kmeans: Path, output: Path
 ) -> None:
     corpus = spectrogram_corpus(read_frame(windows), source, settings["stft"])
-    frames, codebooks = corpus.windows(np.ones(len(corpus.table), bool)), load_by_seed(kmeans)
+    frames = corpus.windows(np.ones(len(corpus.table), bool))
+    codebooks = load_by_seed(kmeans)
     save_by_seed(
         output,
         {

@@ -12,11 +12,9 @@ from sitesound.tables.csv_io import read_frame
 
 
 def main(settings: dict[str, Any], windows: Path, source: Path, svd: Path, output: Path) -> None:
-    corpus, bases, arrays = (
-        spectrogram_corpus(read_frame(windows), source, settings["stft"]),
-        load_by_seed(svd),
-        {},
-    )
+    corpus = spectrogram_corpus(read_frame(windows), source, settings["stft"])
+    bases = load_by_seed(svd)
+    arrays = {}
     for seed, (train, _) in seed_masks(corpus.table).items():
         features = project(corpus.windows(train), bases[seed]["projection"])
         arrays[seed] = {"codebook": fit_codebook(features, **settings["kmeans"], seed=seed)}

@@ -28,7 +28,8 @@ def main(
     arrays = {key: value for path in stages for key, value in load_by_seed(path)[seed].items()}
     labels = corpus.table["label"][train].tolist()
     projected = [frames @ arrays["projection"] for frames in corpus.windows(train)]
-    features, frame_labels = np.concatenate(projected), np.repeat(labels, list(map(len, projected)))
+    features = np.concatenate(projected)
+    frame_labels = np.repeat(labels, list(map(len, projected)))
     save(
         paper.clusters(machine, features, nearest_cluster(features, arrays["codebook"]), frame_labels),
         clusters,

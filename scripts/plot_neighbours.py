@@ -17,7 +17,8 @@ from sitesound.inputs.sheet import read_sheet
 from sitesound.methods.knn import Knn
 from sitesound.pipeline import job
 
-TWO, ALL = "zero-crossing rate and centroid", "all features"
+TWO = "zero-crossing rate and centroid"
+ALL = "all features"
 AS_IN_THE_LECTURE = {
     "features": ["zcr", "centroid"],
     "statistics": ["mean"],
@@ -34,7 +35,8 @@ def main(
     windows = machine_windows(open_clips(recordings, settings | {"window_s": CLIP_WINDOW_S}))
     smallest = min(Counter(windows.groupby("recording")["label"].first()).values())
     settings["folds"] = max(2, min(settings["folds"], smallest))
-    fitted, accuracy = {}, {}
+    fitted = {}
+    accuracy = {}
     for features, own in {TWO: merged(settings, {"knn": AS_IN_THE_LECTURE}), ALL: settings}.items():
         accuracy[features] = classify_clips(recordings, "knn", own).eval("label == predicted").mean()
         classes, training = audio_corpus(windows, Knn(own)).training(windows["label"].to_numpy() != "")

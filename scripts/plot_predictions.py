@@ -37,7 +37,8 @@ def main(
     matrices: list[Path],
     timeline: list[Path],
 ) -> None:
-    table, results = read_frame(windows), {path.stem: read_frame(path) for path in predictions}
+    table = read_frame(windows)
+    results = {path.stem: read_frame(path) for path in predictions}
     save(
         confusion_matrices(
             f"Confusion: {machine}", {METHODS[name].title: confusion(rows) for name, rows in results.items()}
@@ -49,7 +50,8 @@ def main(
         levels = pool_decibels([magnitudes], n_frames=len(magnitudes), columns=COLUMNS)
         axis = (1.0, "Frequency (share of band)")
     else:
-        levels, axis = audio_levels(table), (TOP_HZ / 1000, "Frequency (kHz)")
+        levels = audio_levels(table)
+        axis = (TOP_HZ / 1000, "Frequency (kHz)")
     first_seed = {name: rows[rows["seed"] == rows["seed"].iloc[0]] for name, rows in results.items()}
     save(labels_over_spectrogram(machine, table, first_seed, levels, axis), timeline)
 

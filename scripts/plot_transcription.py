@@ -14,7 +14,8 @@ from sitesound.models.training import train_site, training_rows
 from sitesound.pipeline import job
 from sitesound.sound import Excerpt, Resampled, Sound
 
-SHOWN_S, LOOP_HITS = 10, 24
+SHOWN_S = 10
+LOOP_HITS = 24
 
 
 def main(settings: dict[str, Any], hits: Path, name: str, track: list[Path], figure: list[Path]) -> None:

@@ -14,7 +14,8 @@ from sitesound.tables.csv_io import read_frame
 
 
 def main(settings: dict[str, Any], windows: Path, source: Path, output: Path) -> None:
-    corpus, arrays = spectrogram_corpus(read_frame(windows), source, settings["stft"]), {}
+    corpus = spectrogram_corpus(read_frame(windows), source, settings["stft"])
+    arrays = {}
     for seed, (train, _) in seed_masks(corpus.table).items():
         spectra = (np.sqrt(np.square(frames).mean(axis=0, keepdims=True)) for frames in corpus.windows(train))
         levels = pool_decibels(spectra, n_frames=train.sum(), columns=300)

@@ -13,9 +13,13 @@ from sitesound.tables.csv_io import read_frame, write_frame
 
 
 def main(settings: dict[str, Any], windows: Path, histogram: Path, model: Path, predictions: Path) -> None:
-    table, histograms, models, results = read_frame(windows), load_by_seed(histogram), {}, {}
+    table = read_frame(windows)
+    histograms = load_by_seed(histogram)
+    models = {}
+    results = {}
     for seed, (train, test) in seed_masks(table).items():
-        vectors, (classes, activity) = histograms[seed]["histograms"], class_indices(table["label"][train])
+        vectors = histograms[seed]["histograms"]
+        (classes, activity) = class_indices(table["label"][train])
         models[seed] = fit_svm(
             vectors[train], activity, table["recording"][train].to_numpy(), settings["svm"]
         )

@@ -21,7 +21,8 @@ def name_key(name: str) -> str:
 
 def usual_spellings(names: Iterable[str]) -> dict[str, str]:
     """Map each name to the commonest of the spellings that differ from it only in case or spaces."""
-    counts, usual = Counter(names), dict[str, str]()
+    counts = Counter(names)
+    usual = dict[str, str]()
     for name, _ in counts.most_common():
         usual.setdefault(name_key(name), tidy(name))
     return {name: usual[name_key(name)] for name in counts}

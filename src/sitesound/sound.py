@@ -73,7 +73,9 @@ class Samples(Sound):
             raise InputError(
                 f"the rate must be a whole number from {RATES_HZ[0]} to {RATES_HZ[1]}; got {rate}"
             )
-        self.rate, self.n_samples, self.block_samples = int(rate), len(samples), block_samples
+        self.rate = int(rate)
+        self.n_samples = len(samples)
+        self.block_samples = block_samples
 
     def blocks(self) -> Iterator[np.ndarray]:
         return self.blocks_between(0, self.n_samples)
@@ -88,7 +90,9 @@ class Excerpt(Sound):
     """The part of a sound from `start_s` to `end_s`, or to its end if that comes first."""
 
     def __init__(self, sound: Sound, start_s: float, end_s: float) -> None:
-        self.sound, self.rate, self.first = sound, sound.rate, round(start_s * sound.rate)
+        self.sound = sound
+        self.rate = sound.rate
+        self.first = round(start_s * sound.rate)
         self.n_samples = min(round(end_s * sound.rate), sound.n_samples) - self.first
 
     def blocks(self) -> Iterator[np.ndarray]:
@@ -97,7 +101,9 @@ class Excerpt(Sound):
 
 class Resampled(Sound):
     def __init__(self, sound: Sound, rate: int) -> None:
-        self.sound, self.rate, self.n_samples = sound, rate, max(1, round(sound.duration_s * rate))
+        self.sound = sound
+        self.rate = rate
+        self.n_samples = max(1, round(sound.duration_s * rate))
 
     def blocks(self) -> Iterator[np.ndarray]:
         return self.sound.blocks_at(self.rate)

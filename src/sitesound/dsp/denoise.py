@@ -20,7 +20,10 @@ f32 = np.float32
 
 def _subtract_noise(spectra: np.ndarray, state: np.ndarray, threshold: np.ndarray, first: bool) -> None:
     """Scale `spectra` (frames, interleaved real and imaginary parts) in place, and advance `state`."""
-    smoothed, minimum, presence, noise = state[0], state[1], state[2], state[3]
+    smoothed = state[0]
+    minimum = state[1]
+    presence = state[2]
+    noise = state[3]
     n_bins = len(threshold)
     power = np.empty(n_bins, f32)
     for index in range(len(spectra)):
@@ -38,7 +41,9 @@ def _subtract_noise(spectra: np.ndarray, state: np.ndarray, threshold: np.ndarra
                 m = rising if minimum[k] < s else s
                 p = f32(0.2) * presence[k] + (f32(0.8) if s > threshold[k] * m else f32(1e-20))
                 a = f32(0.95) + f32(0.05) * p
-                smoothed[k], minimum[k], presence[k] = s, m, p
+                smoothed[k] = s
+                minimum[k] = m
+                presence[k] = p
                 noise[k] = a * noise[k] + (f32(1) - a) * s
         # Sums over the two-sided spectrum, halved: 0 Hz and the Nyquist frequency occur only once.
         power_sum = f32(-0.5) * (power[0] + power[-1])
@@ -72,15 +77,21 @@ class Denoised(Sound):
     """The enhanced sound, at the input's rate and length and aligned with it."""
 
     def __init__(self, sound: Sound) -> None:
-        self.sound, self.rate, self.n_samples = sound, sound.rate, sound.n_samples
+        self.sound = sound
+        self.rate = sound.rate
+        self.n_samples = sound.n_samples
 
     def blocks(self) -> Iterator[np.ndarray]:
         hop = (self.rate * FRAME_MS // 1000 + 1) // 2
-        length, dft_samples = 2 * hop, 4 * hop
-        fourier, subtract_noise = Fourier(np.hamming(length), dft_samples), _compiled()
+        length = 2 * hop
+        dft_samples = 4 * hop
+        fourier = Fourier(np.hamming(length), dft_samples)
+        subtract_noise = _compiled()
         low_band = np.arange(length + 1) < LOW_BAND_HZ * dft_samples // self.rate
         threshold = np.where(low_band, f32(2), f32(5))
-        state, overlap, done = np.zeros((4, length + 1), f32), np.zeros(hop, f32), 0
+        state = np.zeros((4, length + 1), f32)
+        overlap = np.zeros(hop, f32)
+        done = 0
         for frames in frame_blocks(self.sound.blocks(), length=length, hop=hop):
             spectra = fourier(frames)
             subtract_noise(spectra.view(f32), state, threshold, done == 0)

@@ -10,7 +10,9 @@ from sitesound.dsp.mel import cosines, mel_filters
 from sitesound.dsp.stft import Fourier, hann
 from sitesound.sound import Sound
 
-MEL_BANDS, SPECTRUM_BANDS, N_MFCC = 64, 12, 20
+MEL_BANDS = 64
+SPECTRUM_BANDS = 12
+N_MFCC = 20
 LOWEST_POWER = 1e-10
 
 

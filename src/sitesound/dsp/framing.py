@@ -31,7 +31,10 @@ def frame_blocks(
     """
     step = FRAMES_PER_BLOCK * hop
     span = step + max(0, length - hop)
-    pending, n_pending, n_samples, n_frames = [np.zeros(lead, np.float32)], lead, 0, 0
+    pending = [np.zeros(lead, np.float32)]
+    n_pending = lead
+    n_samples = 0
+    n_frames = 0
     for block in blocks:
         pending.append(block)
         n_pending += len(block)
@@ -40,8 +43,10 @@ def frame_blocks(
             samples = np.concatenate(pending)
             while len(samples) >= span + lead:
                 yield sliding_window_view(samples[:span], length)[::hop]
-                samples, n_frames = samples[step:], n_frames + FRAMES_PER_BLOCK
-            pending, n_pending = [samples], len(samples)
+                samples = samples[step:]
+                n_frames = n_frames + FRAMES_PER_BLOCK
+            pending = [samples]
+            n_pending = len(samples)
     remaining = max(1, -(-n_samples // hop)) - n_frames
     frames = sliding_window_view(np.concatenate([*pending, np.zeros(length, np.float32)]), length)[::hop]
     for first in range(0, remaining, FRAMES_PER_BLOCK):
@@ -52,14 +57,17 @@ def with_context(
     blocks: Iterable[np.ndarray], *, size: int, context: int
 ) -> Iterator[tuple[np.ndarray, int]]:
     """Chunks of `size` rows with up to `context` more on each side, and how many of those come before."""
-    pending, n_pending, before = [], 0, 0
+    pending = []
+    n_pending = 0
+    before = 0
     for block in blocks:
         pending.append(block)
         n_pending += len(block)
         while n_pending >= before + size + context:
             rows = np.concatenate(pending)
             yield rows[: before + size + context], before
-            pending, before = [rows[before + size - context :]], context
+            pending = [rows[before + size - context :]]
+            before = context
             n_pending = len(pending[0])
     rows = np.concatenate(pending)
     for first in range(before, len(rows), size):
@@ -70,7 +78,8 @@ def cut_windows(stream: FrameStream, edges_s: np.ndarray) -> Iterator[np.ndarray
     """The frames centred in each window. A window too short to hold one gets its nearest."""
     bounds = np.ceil(np.asarray(edges_s) * stream.frame_rate - 1e-6).astype(int).tolist()
     blocks = iter(stream.blocks)
-    block, block_start = next(blocks), 0
+    block = next(blocks)
+    block_start = 0
     for first, stop in pairwise(bounds):
         if block_start <= first < stop <= block_start + len(block):
             yield block[first - block_start : stop - block_start]

@@ -11,13 +11,17 @@ from sitesound.dsp.mel import mel_filters
 from sitesound.dsp.stft import spectrogram
 from sitesound.sound import Samples, Sound
 
-HOP_S, WINDOW_HOPS = 256 / 44100, 4
-BANDS, TOP_HZ = 48, 16000
+HOP_S = 256 / 44100
+WINDOW_HOPS = 4
+BANDS = 48
+TOP_HZ = 16000
 RANGE_DB = 40  # Below the loudest band within a second, nothing counts as a rise.
 RECENT_HOPS = (2, 7)  # A band rises by how far it exceeds its peak over these earlier frames.
 RISE_DB = 0.7  # The mean over bands that marks an onset, above what is usual nearby.
-APART_HOPS, NEARBY_HOPS = 5, 20
-CHUNK_HOPS, CONTEXT_HOPS = 4096, 256
+APART_HOPS = 5
+NEARBY_HOPS = 20
+CHUNK_HOPS = 4096
+CONTEXT_HOPS = 256
 LEAD_S = 2048 / 44100  # The lecture cuts 2048 samples before an onset, at 44.1 kHz.
 LONGEST_S = 0.6
 
@@ -42,7 +46,8 @@ def _peaks(power: np.ndarray) -> np.ndarray:
 def detect_onsets(sound: Sound) -> np.ndarray:
     """Times in seconds. The thresholds are ratios, so neither the gain nor a loud hour elsewhere matters."""
     hop = round(HOP_S * sound.rate)
-    length, dft_samples = WINDOW_HOPS * hop, scipy.fft.next_fast_len(WINDOW_HOPS * hop, real=True)
+    length = WINDOW_HOPS * hop
+    dft_samples = scipy.fft.next_fast_len(WINDOW_HOPS * hop, real=True)
     stream = spectrogram(
         sound, rate_hz=sound.rate, window_samples=length, dft_samples=dft_samples, hop_samples=hop
     )
@@ -66,11 +71,14 @@ def segments(sound: Sound, onsets_s: np.ndarray, following_s: np.ndarray) -> Ite
     """From shortly before each onset to as long before what follows it, in one pass over the sound."""
     lead = round(LEAD_S * sound.rate)
     # Silence goes before the sound, so that an onset is at the same place in every segment.
-    blocks, kept, kept_from = sound.blocks(), np.zeros(lead, np.float32), 0
+    blocks = sound.blocks()
+    kept = np.zeros(lead, np.float32)
+    kept_from = 0
     for onset_s, next_s in zip(onsets_s, following_s, strict=True):
         first = min(round(onset_s * sound.rate), sound.n_samples - 1)
         length = round(np.clip(next_s - onset_s, 1.5 * LEAD_S, LONGEST_S) * sound.rate)
         while kept_from + len(kept) < min(first + length, lead + sound.n_samples):
             passed = min(len(kept), first - kept_from)
-            kept, kept_from = np.concatenate([kept[passed:], next(blocks)]), kept_from + passed
+            kept = np.concatenate([kept[passed:], next(blocks)])
+            kept_from = kept_from + passed
         yield Samples(kept[first - kept_from :][:length], sound.rate)

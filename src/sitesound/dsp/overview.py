@@ -14,8 +14,10 @@ MAX_FRAMES_PER_COLUMN = 16
 
 def pool_decibels(blocks: Iterable[np.ndarray], *, n_frames: int, columns: int) -> np.ndarray:
     """Average the power of magnitude frames into at most `columns` columns. Returns (bins, columns) in dB."""
-    columns, done = min(columns, n_frames), 0
-    power, counts = np.zeros(0), np.zeros(columns)
+    columns = min(columns, n_frames)
+    done = 0
+    power = np.zeros(0)
+    counts = np.zeros(columns)
     for block in blocks:
         if not done:
             power = np.zeros((columns, block.shape[1]))

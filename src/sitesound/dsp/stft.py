@@ -32,7 +32,8 @@ def spectrogram(
     """Blocks of shape (frames, dft_samples // 2 + 1): the paper's matrix X, transposed."""
 
     def blocks() -> Iterator[np.ndarray]:
-        fourier, samples = Fourier(hann(window_samples), dft_samples), sound.blocks_at(rate_hz)
+        fourier = Fourier(hann(window_samples), dft_samples)
+        samples = sound.blocks_at(rate_hz)
         for frames in frame_blocks(samples, length=window_samples, hop=hop_samples, lead=window_samples // 2):
             yield np.abs(fourier(frames))
 

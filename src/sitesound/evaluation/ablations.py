@@ -18,7 +18,8 @@ from sitesound.methods.decoding import decode
 from sitesound.methods.durations import activity_chain, fit_durations
 from sitesound.methods.foreground.method import Foreground
 
-PAPER, OURS = "cluster_histogram", "foreground"
+PAPER = "cluster_histogram"
+OURS = "foreground"
 _SECTIONS = {"rank": "svd", "clusters": "kmeans", "kernel": "svm"}
 
 

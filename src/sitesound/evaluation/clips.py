@@ -41,7 +41,8 @@ def open_clips(recordings: Sequence[Recording], settings: Mapping[str, Any]) -> 
 def _clip_folds(machine: Machine, n_folds: int) -> np.ndarray:
     """The name of each clip's fold."""
     given = np.array([take.recording.fold for take in machine.takes])
-    labels, where = np.array([take.intervals[0].label for take in machine.takes]), f"'{machine.name}'"
+    labels = np.array([take.intervals[0].label for take in machine.takes])
+    where = f"'{machine.name}'"
     if not any(given):
         if few := [
             f"'{name}' has {count}" for name, count in Counter(labels.tolist()).items() if count < n_folds
@@ -65,7 +66,8 @@ def classify_clips(recordings: Sequence[Recording], name: str, settings: Mapping
     """A table of predictions with a row a clip, which also has the columns audio and fold."""
     settings = {**settings, "window_s": CLIP_WINDOW_S}
     machine = open_clips(recordings, settings)
-    folds, table = _clip_folds(machine, settings["folds"]), machine_windows(machine)
+    folds = _clip_folds(machine, settings["folds"])
+    table = machine_windows(machine)
     method = METHODS[name].load()(settings, seed=settings["seeds"][0])
     windows = cross_validate(
         method,

@@ -33,7 +33,8 @@ def fit_and_predict(method: Method, corpus: Corpus, train: np.ndarray, test: np.
 
 
 def predict_windows(method: Method, classes: Sequence[str], corpus: Corpus, test: np.ndarray) -> pd.DataFrame:
-    rows, windows = corpus.table[test], iter(corpus.windows(test))
+    rows = corpus.table[test]
+    windows = iter(corpus.windows(test))
     # A run ends at every training window, so that smoothing carries no training label into the test.
     runs = [method.predict(islice(windows, length)) for length in np.bincount(run_numbers(rows))]
     return prediction_table(rows, classes, Prediction.joined(runs))
@@ -55,7 +56,8 @@ def evaluate(method_class: type[Method], settings: Mapping[str, Any], corpus: Co
 
 def cross_validate(method: Method, corpus: Corpus, folds: np.ndarray) -> pd.DataFrame:
     """Predict each fold from the others. `folds` has an entry a window, which is -1 to leave it out."""
-    labels, tables = corpus.table["label"], []
+    labels = corpus.table["label"]
+    tables = []
     for fold in np.unique(folds[folds >= 0]):
         train = (folds >= 0) & (folds != fold) & (labels != "").to_numpy()
         if labels[train].nunique() > 1:

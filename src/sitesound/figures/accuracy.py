@@ -45,7 +45,8 @@ def sweep_chart(title: str, sweep: pd.DataFrame, axis_labels: Mapping[str, str])
     n_columns = 2 if len(settings) <= 4 else 3
     n_rows = -(-len(settings) // n_columns)
     figure = new_figure(title, PAGE_IN, 0.8 + 1.9 * n_rows)
-    panels, lines = figure.subplots(n_rows, n_columns, sharey=True, squeeze=False).ravel(), {}
+    panels = figure.subplots(n_rows, n_columns, sharey=True, squeeze=False).ravel()
+    lines = {}
     for axes, setting in zip(panels, settings, strict=False):
         rows = sweep[sweep["setting"] == setting]
         values = pd.Index(rows["value"].unique())
@@ -73,7 +74,8 @@ def confusion_matrices(title: str, matrices: Mapping[str, pd.DataFrame]) -> Figu
     """A panel for each titled matrix, with each true class's row in percent."""
     n_classes = max(len(matrix.columns) for matrix in matrices.values())
     n_columns = min(len(matrices), 3 if n_classes <= 4 else 2)
-    n_rows, side_in = -(-len(matrices) // n_columns), min(12, 1.5 + 0.33 * n_classes)
+    n_rows = -(-len(matrices) // n_columns)
+    side_in = min(12, 1.5 + 0.33 * n_classes)
     figure = new_figure(title, max(3.5, n_columns * (side_in + 0.3)), 0.5 + n_rows * side_in)
     panels = figure.subplots(n_rows, n_columns, squeeze=False).ravel()
     for axes, (heading, counts) in zip(panels, matrices.items(), strict=False):
@@ -94,7 +96,8 @@ def confusion_matrices(title: str, matrices: Mapping[str, pd.DataFrame]) -> Figu
 
 def reliability_chart(title: str, bins: pd.DataFrame, unit: str = "windows") -> Figure:
     figure = new_figure(title, COLUMN_IN, 3.6)
-    axes, percent = figure.subplots(), 100 * bins[["confidence", "accuracy"]].to_numpy()
+    axes = figure.subplots()
+    percent = 100 * bins[["confidence", "accuracy"]].to_numpy()
     low = percent.min(initial=50) - 5
     axes.plot([low, 100], [low, 100], color="#999999", ls="--", marker="")
     axes.plot(*percent.T, color="k", marker="o")

@@ -13,18 +13,18 @@ from sitesound.methods.knn import Knn
 from sitesound.models.timeline import Span
 from sitesound.sound import Sound
 
-GRID, MARGIN = 200, 0.06
+GRID = 200
+MARGIN = 0.06
 WAVE_COLUMNS = 2000
 
 
 def feature_space(title: str, knn: Knn, classes: Sequence[str]) -> Figure:
     """`knn` was trained on the mean zero-crossing rate and centroid, scaled to the range 0 to 1."""
-    figure, colours, arrays = (
-        new_figure(title, 1.3 * COLUMN_IN, 4.6 + 0.05 * len(classes)),
-        activity_colours(classes),
-        knn.arrays_,
-    )
-    axes, palette = figure.subplots(), [colours[name] for name in classes]
+    figure = new_figure(title, 1.3 * COLUMN_IN, 4.6 + 0.05 * len(classes))
+    colours = activity_colours(classes)
+    arrays = knn.arrays_
+    axes = figure.subplots()
+    palette = [colours[name] for name in classes]
     steps = np.linspace(-MARGIN, 1 + MARGIN, GRID)
     grid = np.stack(np.meshgrid(steps, steps), axis=-1).reshape(-1, 2)
     regions = knn.classify(grid / arrays["scale"] + arrays["origin"]).activity.reshape(GRID, GRID)
@@ -54,7 +54,8 @@ def accuracy_against_k(title: str, fitted: Mapping[str, Knn]) -> Figure:
 
 
 def transcription(title: str, sound: Sound, spans: Sequence[Span], classes: Sequence[str]) -> Figure:
-    figure, colours = new_figure(title, PAGE_IN, 2.2 + 0.2 * len(classes)), activity_colours(classes)
+    figure = new_figure(title, PAGE_IN, 2.2 + 0.2 * len(classes))
+    colours = activity_colours(classes)
     score, wave = figure.subplots(2, sharex=True, height_ratios=[len(classes), 7])
     samples = sound.read()
     firsts = np.unique(np.arange(WAVE_COLUMNS) * len(samples) // WAVE_COLUMNS)

@@ -94,7 +94,8 @@ def training_histograms(machine: str, vectors: np.ndarray, labels: Sequence[str]
 
 
 def singular_values(machine: str, basis: Mapping[str, np.ndarray]) -> Figure:
-    values, rank = basis["singular_values"], basis["projection"].shape[1]
+    values = basis["singular_values"]
+    rank = basis["projection"].shape[1]
     shown = values[: max(60, 2 * rank)] / (values[0] or 1)
     kept = np.square(values[:rank]).sum() / (np.square(values).sum() or 1)
     figure = new_figure(f"Singular values: {machine}", COLUMN_IN, 2.3)

@@ -16,7 +16,8 @@ from matplotlib.patches import Patch
 from sitesound.files import whole_file
 from sitesound.methods import METHODS
 
-COLUMN_IN, PAGE_IN = 3.5, 7.2
+COLUMN_IN = 3.5
+PAGE_IN = 7.2
 # Methods are told apart by marker as well, and avoid the first two activities' colours.
 _METHOD_COLOURS = ("#999999", "#E69F00", "#000000", "#CC79A7", "#009E73", "#56B4E9")
 

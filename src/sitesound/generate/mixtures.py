@@ -15,8 +15,11 @@ from sitesound.sound import Samples
 
 SPLIT_FOLDS = {"train": "123", "test": "45"}  # No source recording is in two folds.
 SECONDS_PER_CLASS = 150
-SEGMENT_S, BURST_S, MEAN_GAP_S = (8, 25), (0.3, 1.5), 1.3
-BACKGROUND_RMS, BURST_OVER_BACKGROUND_DB = 0.02, (-3, 9)
+SEGMENT_S = (8, 25)
+BURST_S = (0.3, 1.5)
+MEAN_GAP_S = 1.3
+BACKGROUND_RMS = 0.02
+BURST_OVER_BACKGROUND_DB = (-3, 9)
 
 Clips = Sequence[np.ndarray]
 

@@ -7,7 +7,8 @@ import numpy as np
 from sitesound.sound import Samples
 
 RATE = 44100
-CLIP_KINDS, HIT_KINDS = ("knock", "ring"), ("hihat", "kick", "snare")
+CLIP_KINDS = ("knock", "ring")
+HIT_KINDS = ("hihat", "kick", "snare")
 
 
 def _noise(n: int, low_hz: float, high_hz: float, rng: np.random.Generator) -> np.ndarray:

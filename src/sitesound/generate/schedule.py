@@ -16,7 +16,8 @@ def segments(
     """Back-to-back segments that fill at least `duration_s`. Each label is among the least used others."""
     schedule: list[Interval] = []
     uses: Counter[str] = Counter()
-    end, label = 0.0, ""
+    end = 0.0
+    label = ""
     while end < duration_s:
         fewest = min(uses[name] for name in labels if name != label)
         label = str(rng.choice([name for name in labels if name != label and uses[name] == fewest]))
@@ -35,7 +36,8 @@ def events(
     draw: Callable[[], np.ndarray],
 ) -> Iterator[tuple[int, np.ndarray]]:
     """Events from `draw` after exponential gaps, cut off at the segment's end, each with its first index."""
-    at, stop = int(segment.start * rate), int(segment.end * rate)
+    at = int(segment.start * rate)
+    stop = int(segment.end * rate)
     while (at := at + int(rng.exponential(mean_gap_s) * rate)) < stop:
         event = draw()[: stop - at]
         yield at, event
@@ -52,6 +54,7 @@ def wander(n: int, correlation_steps: float, rng: np.random.Generator) -> np.nda
     if correlation_steps <= 1:
         return rng.standard_normal(n)
     position = np.arange(n) / correlation_steps
-    knots, index = rng.standard_normal(int(position[-1]) + 2), position.astype(int)
+    knots = rng.standard_normal(int(position[-1]) + 2)
+    index = position.astype(int)
     angle = np.pi / 2 * (position - index)
     return knots[index] * np.cos(angle) + knots[index + 1] * np.sin(angle)

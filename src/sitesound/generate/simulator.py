@@ -38,7 +38,9 @@ class SimulatedMachine(Sound):
     def __init__(
         self, preset: str, settings: Mapping[str, Any], schedule: Sequence[Interval] | None = None
     ) -> None:
-        self.preset, self.settings, self.rate = PRESETS[preset], settings, settings["rate_hz"]
+        self.preset = PRESETS[preset]
+        self.settings = settings
+        self.rate = settings["rate_hz"]
         self.identity = zlib.crc32(preset.encode())
         rng = np.random.default_rng([settings["seed"], self.identity])
         self.schedule = list(
@@ -51,7 +53,9 @@ class SimulatedMachine(Sound):
     def _controls(self, rng: np.random.Generator) -> np.ndarray:
         """Rows: running, load, hydraulics, impacts, tracks, engine speed, site noise, passing noise."""
         n = int(self.duration_s * CONTROL_HZ) + 2
-        running, work, passing = np.zeros(n), np.zeros((n, 4)), np.zeros(n)
+        running = np.zeros(n)
+        work = np.zeros((n, 4))
+        passing = np.zeros(n)
 
         def burst() -> np.ndarray:
             length = max(3, round(rng.uniform(*self.settings["burst_s"]) * CONTROL_HZ))
@@ -81,15 +85,15 @@ class SimulatedMachine(Sound):
         return cycles / cycles.std(axis=1, keepdims=True)
 
     def blocks(self) -> Iterator[np.ndarray]:
-        preset, rate = self.preset, self.rate
+        preset = self.preset
+        rate = self.rate
         rng = np.random.default_rng([self.settings["seed"], self.identity, 1])
         idle_cycle, load_cycle = self._engine_cycles()
-        hiss, ring = _Band(preset.whine_hz, 3 * preset.whine_hz, rate), _Band(*_around(preset.ring_hz), rate)
-        clank, rumble, traffic = (
-            _Band(*_around(preset.ring_hz / 2.3), rate),
-            _Band(30, 500, rate),
-            _Band(400, 2000, rate),
-        )
+        hiss = _Band(preset.whine_hz, 3 * preset.whine_hz, rate)
+        ring = _Band(*_around(preset.ring_hz), rate)
+        clank = _Band(*_around(preset.ring_hz / 2.3), rate)
+        rumble = _Band(30, 500, rate)
+        traffic = _Band(400, 2000, rate)
         elapsed = 0.0  # Seconds of the engine at its idling speed.
         for first in range(0, self.n_samples, BLOCK_SAMPLES):
             position = np.arange(first, min(first + BLOCK_SAMPLES, self.n_samples)) * (CONTROL_HZ / rate)

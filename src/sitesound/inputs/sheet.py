@@ -88,7 +88,8 @@ def survey_sheet(path: Path) -> Sheet:
 
 
 def _class_folders(root: Path) -> Sheet:
-    sheet, machine = Sheet(), root.resolve().name
+    sheet = Sheet()
+    machine = root.resolve().name
     for entry in sorted(entry for entry in root.iterdir() if not is_litter(entry.name)):
         if entry.is_dir():
             clips = audio_files(entry)

@@ -28,17 +28,21 @@ class SvmOnly(Method, PaperFrontEnd):
         ]
         window = np.repeat(np.arange(len(drawn)), [len(frames) for frames in drawn])
         kept = balanced_sample(training.activity[window], budget)
-        features, window = np.concatenate(drawn)[kept], window[kept]
+        features = np.concatenate(drawn)[kept]
+        window = window[kept]
         # In this unit of distance, the best gamma lies near the middle of the paper's grid at any gain.
         some = features[:: max(1, len(features) // 500)].astype(np.float64)
         distances = squared_distances(some, some)[np.triu_indices(len(some), 1)]
         unit = 4 * float(np.median(distances) or distances.mean() or 1)
-        activity, recording = training.activity[window], training.recording[window]
+        activity = training.activity[window]
+        recording = training.recording[window]
         self.arrays_ = fit_svm(features, activity, recording, self.settings["svm"], distance_unit=unit)
         return self
 
     def predict(self, windows: Iterable[np.ndarray]) -> Prediction:
-        svm, middle, shares = Svm(self.arrays_), [], []
+        svm = Svm(self.arrays_)
+        middle = []
+        shares = []
         for frames in windows:
             votes, _ = svm.classify(frames)
             middle.append(votes[len(votes) // 2])

@@ -69,8 +69,10 @@ class Knn(Method):
 
     def fit(self, training: Training) -> Self:
         kept = balanced_sample(training.activity, MAX_EXAMPLES)
-        vectors, activity = self.vectors(training.windows)[kept], training.activity[kept]
-        counts, own = np.bincount(activity), self.settings["knn"]
+        vectors = self.vectors(training.windows)[kept]
+        activity = training.activity[kept]
+        counts = np.bincount(activity)
+        own = self.settings["knn"]
         # A larger K would let the other classes outvote the smallest wherever it lies.
         candidates = [k for k in sorted(own["k"]) if k < counts.min()] or [min(own["k"])]
         right = np.zeros((len(candidates), len(kept)))
@@ -99,6 +101,7 @@ class Knn(Method):
 
 def _vote(nearest: np.ndarray, n_activities: int) -> Prediction:
     """The commonest activity in each row. A tie goes to the one with the nearest example."""
-    rows, votes = np.arange(len(nearest)), np.eye(n_activities)[nearest].sum(axis=1)
+    rows = np.arange(len(nearest))
+    votes = np.eye(n_activities)[nearest].sum(axis=1)
     winner = nearest[rows, np.argmax(votes[rows[:, None], nearest], axis=1)]
     return Prediction(winner, (votes[rows, winner] + 0.5) / (nearest.shape[1] + 1))

@@ -21,7 +21,8 @@ def gram_matrix(windows: Iterable[np.ndarray]) -> np.ndarray:
 def fit_basis(gram: np.ndarray, *, rank: int) -> Arrays:
     """All singular values, and `projection` = U inv(Sigma), of shape (bins, rank)."""
     eigenvalues, vectors = np.linalg.eigh(gram)
-    singular_values, basis = np.sqrt(np.maximum(eigenvalues[::-1], 0)), vectors[:, ::-1][:, :rank]
+    singular_values = np.sqrt(np.maximum(eigenvalues[::-1], 0))
+    basis = vectors[:, ::-1][:, :rank]
     basis = basis * np.sign(basis[np.abs(basis).argmax(axis=0), np.arange(basis.shape[1])])
     kept = singular_values[:rank]
     # Directions at the level of float32 rounding hold no sound, and must not be scaled up.

@@ -33,7 +33,8 @@ def _solve(kernel: np.ndarray, activity: np.ndarray, c: float) -> tuple[np.ndarr
     balance = len(activity) / (len(counts) * counts[activity])
     with config_context(assume_finite=True, skip_parameter_validation=True):
         svc = SVC(C=c, kernel="precomputed", random_state=0).fit(kernel, activity, sample_weight=balance)
-    weights, owner = np.zeros((len(activity), len(svc.intercept_))), activity[svc.support_]
+    weights = np.zeros((len(activity), len(svc.intercept_)))
+    owner = activity[svc.support_]
     for pair, (i, j) in enumerate(combinations(range(len(counts)), 2)):
         weights[svc.support_[owner == i], pair] = svc.dual_coef_[j - 1, owner == i]
         weights[svc.support_[owner == j], pair] = svc.dual_coef_[i, owner == j]
@@ -45,7 +46,8 @@ def _vote(margins: np.ndarray, n_classes: int) -> tuple[np.ndarray, np.ndarray]:
     """The class that wins most pairs, and its smallest margin over another."""
     table = np.full((len(margins), n_classes, n_classes), np.inf)
     first, second = np.triu_indices(n_classes, 1)
-    table[:, first, second], table[:, second, first] = margins, -margins
+    table[:, first, second] = margins
+    table[:, second, first] = -margins
     smallest = table.min(axis=2)
     winner = np.argmax((table > 0).sum(axis=2) + 0.4 * np.tanh(smallest), axis=1)
     return winner, smallest[np.arange(len(winner)), winner]
@@ -53,7 +55,8 @@ def _vote(margins: np.ndarray, n_classes: int) -> tuple[np.ndarray, np.ndarray]:
 
 def _cross_validate(kernel: np.ndarray, activity: np.ndarray, folds: np.ndarray, c: float) -> float:
     """Mean recall over the classes."""
-    counts, correct = np.bincount(activity), np.zeros(len(activity))
+    counts = np.bincount(activity)
+    correct = np.zeros(len(activity))
     for held in (folds == fold for fold in np.unique(folds)):
         classes, kept_activity = np.unique(activity[~held], return_inverse=True)
         if len(classes) > 1:
@@ -68,16 +71,19 @@ def _search(
     score: Callable[[int, int], float], low: int, high: int, step: int, *, is_rbf: bool
 ) -> tuple[int, int]:
     """Exponents of C and gamma: the best of a coarse grid, then uphill through its neighbours."""
-    coarse, middle = range(low + step // 2, high + 1, step), (low + high) / 2
+    coarse = range(low + step // 2, high + 1, step)
+    middle = (low + high) / 2
 
     def rank(point: tuple[int, int]) -> tuple[float, float]:
         # Easy data ties over much of the grid, whose corners generalise worst.
         return round(score(*point), 9), -((point[0] - middle - 2) ** 2 + (point[1] - middle) ** 2)
 
-    best, previous = max(product(coarse, coarse if is_rbf else [0]), key=rank), None
+    best = max(product(coarse, coarse if is_rbf else [0]), key=rank)
+    previous = None
     while best != previous:
         c, gamma = (range(max(low, value - 1), min(high, value + 1) + 1) for value in best)
-        previous, best = best, max([best, *product(c, gamma if is_rbf else [0])], key=rank)
+        previous = best
+        best = max([best, *product(c, gamma if is_rbf else [0])], key=rank)
     return best
 
 
@@ -92,7 +98,9 @@ def fit_svm(
     """Choose C and gamma by blocked cross-validation, then train. Gamma is relative to `distance_unit`."""
     is_rbf = settings["kernel"] == "rbf"
     kept = balanced_sample(activity, settings["train_size"])
-    features, activity, recording = features[kept].astype(np.float64), activity[kept], recording[kept]
+    features = features[kept].astype(np.float64)
+    activity = activity[kept]
+    recording = recording[kept]
     base = (squared_distances(features, features) if is_rbf else features @ features.T) / distance_unit
 
     def kernel(values: np.ndarray, log2_gamma: int) -> np.ndarray:
@@ -129,7 +137,8 @@ class Svm:
     """Applies the arrays of `fit_svm`, with no need of scikit-learn."""
 
     def __init__(self, arrays: Mapping[str, np.ndarray]) -> None:
-        self.arrays, self.vectors = arrays, arrays["support_vectors"]
+        self.arrays = arrays
+        self.vectors = arrays["support_vectors"]
         self.norms = np.einsum("ij,ij->i", self.vectors, self.vectors)
         self.n_classes = int(arrays["n_classes"])
 

@@ -44,6 +44,7 @@ class Timeline:
         """Unbroken stretches of one label, each with its mean confidence."""
         firsts = np.flatnonzero(self.at_onsets | (np.diff(self.activity, prepend=-2) != 0))
         confidence = np.add.reduceat(self.confidence, firsts) / np.diff(firsts, append=len(self.activity))
-        edges, names = [*self.edges_s[firsts].tolist(), self.duration_s], self.labels
+        edges = [*self.edges_s[firsts].tolist(), self.duration_s]
+        names = self.labels
         labels = [names[index] for index in self.activity[firsts]]
         return list(map(Span, edges, edges[1:], labels, confidence.tolist()))

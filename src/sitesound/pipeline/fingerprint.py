@@ -63,7 +63,8 @@ def _used_directly(path: Path) -> set[Path]:
 
 
 def used_files(script: Path, modules: Iterable[str] = ()) -> set[Path]:
-    found, pending = set(), {script}.union(*map(_module_files, modules))
+    found = set()
+    pending = {script}.union(*map(_module_files, modules))
     while pending:
         found.add(path := pending.pop())
         pending |= _used_directly(path) - found

@@ -11,13 +11,15 @@ from typing import get_args, get_origin
 
 from sitesound.errors import NOTE_FORMAT, InputError, explain
 
-ERROR, NOTE = "error: ", "note: "
+ERROR = "error: "
+NOTE = "note: "
 
 
 def run(main: Callable[..., None], arguments: Sequence[str] | None = None) -> None:
     parser = argparse.ArgumentParser(description=inspect.getdoc(inspect.getmodule(main)))
     for name, parameter in inspect.signature(main).parameters.items():
-        kind, many = parameter.annotation, get_origin(parameter.annotation) is list
+        kind = parameter.annotation
+        many = get_origin(parameter.annotation) is list
         kind = get_args(kind)[0] if many else kind
         convert = json.loads if get_origin(kind) is dict else kind
         parser.add_argument(f"--{name}", type=convert, nargs="*" if many else None, required=True)

@@ -12,7 +12,8 @@ from sitesound.names import slug
 from sitesound.pipeline.fetch import plain_folder
 from sitesound.pipeline.fingerprint import digest, file_stamp
 
-SYNTHETIC, ESC10 = "synthetic", "ESC-10"
+SYNTHETIC = "synthetic"
+ESC10 = "ESC-10"
 
 
 class Source(NamedTuple):

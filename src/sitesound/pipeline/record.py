@@ -29,7 +29,8 @@ def _checksums(inputs: Iterable[str], earlier: Mapping[str, Any]) -> dict[str, A
     checksums = {}
     for name in sorted(set(inputs)):
         with suppress(OSError):  # The job that needs a missing file says so.
-            stat, entry = Path(name).stat(), earlier.get(name, {})
+            stat = Path(name).stat()
+            entry = earlier.get(name, {})
             stamp = {"bytes": stat.st_size, "changed_ns": max(stat.st_mtime_ns, stat.st_ctime_ns)}
             unchanged = stamp.items() <= entry.items()
             checksums[name] = stamp | {"sha256": entry["sha256"] if unchanged else file_sha256(Path(name))}

@@ -8,8 +8,11 @@ from typing import Any
 from sitesound.inputs.folders import AUDIO_SUFFIXES, PCM_SUFFIXES
 
 # The fewest bytes that an hour usually takes, so that estimates of time err on the long side.
-PCM_BYTES, COMPRESSED_BYTES, TABLE_BYTES = 115e6, 29e6, 150e3
-BASE_MB, BASE_MINUTES = 1000, 10
+PCM_BYTES = 115e6
+COMPRESSED_BYTES = 29e6
+TABLE_BYTES = 150e3
+BASE_MB = 1000
+BASE_MINUTES = 10
 
 
 def audio_hours(inputs: Iterable[str]) -> float:

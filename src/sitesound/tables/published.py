@@ -54,7 +54,8 @@ def _compact(name: str) -> str:
 def beside_published(accuracy: pd.DataFrame) -> pd.DataFrame:
     """Our rows for the paper's machines, each followed by the quoted row."""
     names = {_compact(name): LONG_NAMES.get(name, name) for name in (*PERCENT, *LONG_NAMES)}
-    quoted, parts = published(), []
+    quoted = published()
+    parts = []
     for machine, ours in accuracy.groupby("machine", sort=False):
         if name := names.get(_compact(machine)):
             theirs = quoted[(quoted["machine"] == name) & quoted["method"].isin(ours["method"])]
