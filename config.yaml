@@ -11,6 +11,7 @@ apply: {}  # For instance {digger: {model: digger.model, audio: [monday, tuesday
 crossval: false  # True scores whole clips by cross-validation, as `sitesound crossval` does.
 lecture: {clips: null, hits: null, track: null}  # For `./run lecture`; null is generated.
 results: results
+plugins: []  # Python files or modules with methods of your own.
 methods: [svm_only, svm_filtered, cluster_histogram, knn, foreground]
 seeds: [0, 1, 2, 3, 4]
 

@@ -1,8 +1,9 @@
 import pytest
 from snakemake.cli import parse_config
 
-from sitesound.config import as_typed, load_settings, merged, validated
+from sitesound.config import as_typed, load_settings, validated
 from sitesound.errors import InputError
+from sitesound.settings import merged
 
 
 def test_the_defaults_pass_the_schema():

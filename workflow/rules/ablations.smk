@@ -15,20 +15,20 @@ rule ablate:
     resources:
         **needs(mb=1500, mb_per_hour=200, minutes_per_hour=60),
     params:
-        settings=lambda wildcards: settings(
-            *LABEL_KEYS,
+        settings=settings(
+            *WINDOW_KEYS,
             "train_s",
             *METHODS["cluster_histogram"].sections,
             *METHODS["foreground"].sections,
             seeds=SETTINGS["ablations"]["seeds"],
-            values=SETTINGS["ablations"][wildcards.setting],
-        )(wildcards),
+        ),
+        tried=lambda wildcards: json.dumps(pick(SETTINGS["ablations"], wildcards.setting)),
         name=lambda wildcards: source(wildcards).name,
         files=audio_digest,
-        code=code("ablate"),
+        code=code("ablations/ablate"),
     shell:
-        "script ablate --settings {params.settings:q} --sheet {input.sheet:q} --machine={params.name:q} "
-        "--setting {wildcards.setting:q} --output {output:q} 2> {log:q}"
+        "script ablations/ablate --settings {params.settings:q} --sheet {input.sheet:q} --machine={params.name:q} "
+        "--setting {wildcards.setting:q} --values {params.tried:q} --output {output:q} 2> {log:q}"
 
 
 rule plot_ablations:
@@ -47,9 +47,9 @@ rule plot_ablations:
         **needs(),
     params:
         origin=origin_caption(AUDIO_MACHINES),
-        code=code("plot_ablations"),
+        code=code("ablations/plot_ablations"),
     shell:
-        "script plot_ablations --origin {params.origin:q} --parts {input.parts:q} "
+        "script ablations/plot_ablations --origin {params.origin:q} --parts {input.parts:q} "
         "--accuracy {output.accuracy:q} --table {output.table:q} --figure {output.figure:q} 2> {log:q}"
 
 
@@ -68,9 +68,9 @@ rule calibrate:
     params:
         settings=settings("seeds", "folds", *METHODS["foreground"].sections),
         files=audio_digest,
-        code=code("calibrate", METHODS["foreground"].module),
+        code=code("ablations/calibrate", "foreground"),
     shell:
-        "script calibrate --settings {params.settings:q} --method foreground --windows {input.windows:q} "
+        "script ablations/calibrate --settings {params.settings:q} --method foreground --windows {input.windows:q} "
         "--output {output:q} 2> {log:q}"
 
 
@@ -89,9 +89,9 @@ rule calibration:
         **needs(),
     params:
         origin=origin_caption(AUDIO_MACHINES),
-        code=code("plot_calibration"),
+        code=code("ablations/plot_calibration"),
     shell:
-        "script plot_calibration --origin {params.origin:q} --parts {input.parts:q} "
+        "script ablations/plot_calibration --origin {params.origin:q} --parts {input.parts:q} "
         "--table {output.table:q} --figure {output.figure:q} 2> {log:q}"
 
 

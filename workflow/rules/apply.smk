@@ -1,9 +1,5 @@
-from sitesound.activity.site_settings import SITE_KEYS
-
 ACTIVITY = f"{RESULTS}/activity/{{model}}"
 APPLY_ENTRIES = {slug(name): entry for name, entry in SETTINGS["apply"].items()}
-# As params, these would rerun every day's job when a day is added to an entry.
-os.environ.update(SITESOUND_APPLY=json.dumps(APPLY_ENTRIES))
 
 
 rule predict:
@@ -20,11 +16,13 @@ rule predict:
     resources:
         **needs(),
     params:
+        # The digest stands for this day's part of the entry, so adding a day reruns no other.
+        entry=unwatched(lambda wildcards: json.dumps(APPLY_ENTRIES[wildcards.model])),
         digest=lambda wildcards: application(wildcards).digest,
-        settings=settings(*SITE_KEYS),
-        code=code("predict", *(entry.module for entry in METHODS.values())),
+        settings=settings(*SITE_KEYS, "plugins"),
+        code=code("apply/predict", *METHODS),
     shell:
-        "script predict --entry {wildcards.model} --settings {params.settings:q} --code {params.code} "
+        "script apply/predict --entry {params.entry:q} --settings {params.settings:q} --code {params.code} "
         "--output {output:q} > {log:q} 2>&1"
 
 
@@ -46,12 +44,12 @@ rule join_summaries:
         **needs(),
     params:
         model=lambda wildcards: APPLY_ENTRIES[wildcards.model]["model"],
-        settings=settings(*SITE_KEYS),
+        settings=settings(*SITE_KEYS, "plugins"),
         notes=lambda wildcards: json.dumps(
             {"passed_over": [*APPLICATIONS[wildcards.model].values()][0].notes}
         ),
         folder=subpath(output.summary, parent=True),
-        code=code("site_report"),
+        code=code("apply/site_report"),
     shell:
-        "script site_report --model={params.model:q} --parts {input.parts:q} --settings {params.settings:q} "
+        "script apply/site_report --model={params.model:q} --parts {input.parts:q} --settings {params.settings:q} "
         "--notes {params.notes:q} --folder {params.folder:q} > {log:q} 2>&1"

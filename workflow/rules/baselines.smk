@@ -15,9 +15,9 @@ rule frame_svm:
         **needs(minutes_per_hour=10),
     params:
         settings=settings("stft", "svm", "frame_svm"),
-        code=code("frame_svm"),
+        code=code("baselines/frame_svm"),
     shell:
-        "script frame_svm --settings {params.settings:q} --windows {input.windows:q} "
+        "script baselines/frame_svm --settings {params.settings:q} --windows {input.windows:q} "
         "--source {input.source:q} --model {output.model:q} --predictions {output.predictions:q} "
         "2> {log:q}"
 
@@ -36,6 +36,7 @@ rule majority_vote:
     resources:
         **needs(),
     params:
-        code=code("majority_vote"),
+        code=code("baselines/majority_vote"),
     shell:
-        "script majority_vote --frames {input.frames:q} --predictions {output.predictions:q} " "2> {log:q}"
+        "script baselines/majority_vote --frames {input.frames:q} --predictions {output.predictions:q} "
+        "2> {log:q}"

@@ -19,19 +19,19 @@ rule check:
     resources:
         **needs(),
     params:
-        settings=settings(*LABEL_KEYS, "train_s", "seeds"),
+        settings=settings(*WINDOW_KEYS, "train_s", "seeds"),
         name=lambda wildcards: source(wildcards).name,
         rows=lambda wildcards: source(wildcards).rows_digest,
         origin=lambda wildcards: origin_caption([wildcards.machine]),
-        code=code("check"),
+        code=code("check/check"),
     shell:
-        "script check --settings {params.settings:q} --sheet {input.sheet:q} "
+        "script check/check --settings {params.settings:q} --sheet {input.sheet:q} "
         "--machine={params.name:q} --windows {output.windows:q} --summary {output.summary:q} "
         "2> {log:q}"
 
 
 rule list_audio:
-    """Holds the denoiser back until the check passes. Labels and their settings are left undeclared,
+    """Holds the denoiser back until the check passes. Labels and their settings are not watched,
     so that a change of them does not denoise everything again."""
     input:
         sheet=machine_sheet,
@@ -46,11 +46,12 @@ rule list_audio:
     resources:
         **needs(),
     params:
+        settings=unwatched(settings(*WINDOW_KEYS)),
         name=lambda wildcards: source(wildcards).name,
         rows=audio_digest,
-        code=code("list_audio"),
+        code=code("check/list_audio"),
     shell:
-        'script list_audio --settings "$SITESOUND_LABEL_SETTINGS" --sheet {input.sheet:q} '
+        "script check/list_audio --settings {params.settings:q} --sheet {input.sheet:q} "
         "--machine={params.name:q} --output {output:q} 2> {log:q}"
 
 
@@ -71,7 +72,7 @@ rule split_synthetic:
         **needs(),
     params:
         settings=settings("window_s", "train_s", "seeds"),
-        code=code("split_synthetic"),
+        code=code("check/split_synthetic"),
     shell:
-        "script split_synthetic --settings {params.settings:q} --labels {input.labels:q} "
+        "script check/split_synthetic --settings {params.settings:q} --labels {input.labels:q} "
         "--windows {output.windows:q} 2> {log:q}"

@@ -13,13 +13,13 @@ rule crossval:
     resources:
         **needs(mb=1500, mb_per_hour=200, minutes_per_hour=30),
     params:
-        settings=method_settings("activities", "flag_columns", "label_columns", "clock", "folds", "seeds"),
+        settings=method_settings(*LABEL_KEYS, "folds", "seeds"),
         network=method_files,
         name=lambda wildcards: source(wildcards).name,
         rows=lambda wildcards: source(wildcards).rows_digest,
-        code=lambda wildcards: code("crossval", METHODS[wildcards.method].module),
+        code=lambda wildcards: code("clips/crossval", wildcards.method),
     shell:
-        "script crossval --settings {params.settings:q} --sheet {input.sheet:q} --machine={params.name:q} "
+        "script clips/crossval --settings {params.settings:q} --sheet {input.sheet:q} --machine={params.name:q} "
         "--method {wildcards.method:q} --predictions {output.predictions:q} 2> {log:q}"
 
 
@@ -38,7 +38,7 @@ rule plot_confusion:
     params:
         name=lambda wildcards: source(wildcards).name,
         origin=lambda wildcards: origin_caption([wildcards.machine]),
-        code=code("plot_confusion"),
+        code=code("clips/plot_confusion"),
     shell:
-        "script plot_confusion --machine={params.name:q} --predictions {input.predictions:q} "
+        "script clips/plot_confusion --machine={params.name:q} --predictions {input.predictions:q} "
         "--figure {output:q} 2> {log:q}"

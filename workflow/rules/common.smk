@@ -1,26 +1,27 @@
 import json
-import os
 import shlex
 import sys
 from pathlib import Path
 
-from sitesound.config import as_typed, pick, read_yaml, validated
+from sitesound.config import as_typed, load_settings
 from sitesound.errors import InputError, explain
 from sitesound.files import check_writable
-from sitesound.generate.presets import PRESETS, simulated_name
-from sitesound.methods import METHODS
+from sitesound.fingerprint import fingerprint
+from sitesound.inputs.yaml_file import read_yaml
+from sitesound.methods import METHODS, PAPERS_METHODS
+from sitesound.methods.plugins import method_fingerprint, plugins_of
 from sitesound.names import slug
 from sitesound.pipeline.applications import applied_files, plan_applications
-from sitesound.pipeline.fingerprint import fingerprint
 from sitesound.pipeline.plan import ESC10, SYNTHETIC, declared, folder_digest, listed_files, plan_machines
 from sitesound.pipeline.resources import needs
+from sitesound.settings import LABEL_KEYS, SITE_KEYS, pick
 from sitesound.tables.origins import origin_note
 
 try:
     for path in workflow.configfiles:
         read_yaml(Path(path))  # Snakemake lets a repeated key pass.
     GIVEN = workflow.config_settings
-    SETTINGS = validated(as_typed(config, map(Path, GIVEN.configfiles), GIVEN.config_args or []))
+    SETTINGS = load_settings(as_typed(config, map(Path, GIVEN.configfiles), GIVEN.config_args or []))
     check_writable(Path(SETTINGS["results"]))
     MACHINES = plan_machines(SETTINGS)
     APPLICATIONS = plan_applications(SETTINGS)
@@ -38,18 +39,19 @@ ENVIRONMENT = "sitesound" if USES_CONDA else str(ROOT / "environment.yml")
 HAS_SYNTHETIC = SYNTHETIC in MACHINES and MACHINES[SYNTHETIC].origin == SYNTHETIC
 AUDIO_MACHINES = [machine for machine, source in MACHINES.items() if source.origin != SYNTHETIC]
 SWEPT = [name for name, values in SETTINGS["sweep"].items() if values and HAS_SYNTHETIC]
-STAGED_METHODS = ("svm_only", "svm_filtered", "cluster_histogram")
 LECTURE = SETTINGS["lecture"] | {"clips": SETTINGS["lecture"]["clips"] or SETTINGS["recordings"]}
-LABEL_KEYS = ("activities", "flag_columns", "label_columns", "clock", "window_s")
-os.environ.update(SITESOUND_LABEL_SETTINGS=json.dumps(pick(SETTINGS, *LABEL_KEYS)))  # For list_audio.
+WINDOW_KEYS = (*LABEL_KEYS, "window_s")
 
-# `script NAME ARGS` runs scripts/NAME.py. As a function it keeps this checkout's path out of the
-# rules, where a change of it would rerun them.
-PYTHON = "python" if USES_CONDA else sys.executable
-shell.prefix(
-    "set -euo pipefail; "
-    + f'script() ( exec {shlex.quote(PYTHON)} -P {shlex.quote(str(ROOT / "scripts"))}/"$1".py "${{{{@:2}}}}" ); '
-)
+
+def define_script(python):
+    """`script NAME ARGS` runs scripts/NAME.py. As a shell function it keeps this checkout's path out of the
+    rules, where a change of it would rerun them."""
+    command = f'{shlex.join(python)} {shlex.quote(str(ROOT / "scripts"))}/"$1".py "${{@:2}}"'
+    # Snakemake fills in braces here too.
+    shell.prefix(f"set -euo pipefail; script() ( exec {command} ); ".replace("{", "{{").replace("}", "}}"))
+
+
+define_script(["python" if USES_CONDA else sys.executable, "-P"])
 
 
 wildcard_constraints:
@@ -58,8 +60,15 @@ wildcard_constraints:
     recording=r"[a-z0-9_-]+",
 
 
-def code(script, *modules):
-    return fingerprint(ROOT / "scripts" / f"{script}.py", *modules)
+def code(script, *methods):
+    """A hash of all that a script imports, and of the methods that it loads by name."""
+    own = fingerprint((ROOT / "scripts" / f"{script}.py",))
+    return "-".join([own, *map(method_fingerprint, methods)])
+
+
+def unwatched(value):
+    """A param whose change reruns nothing. Snakemake does not record those that may depend on `threads`."""
+    return lambda wildcards, threads: value(wildcards)
 
 
 def settings(*keys, **changes):
@@ -67,15 +76,17 @@ def settings(*keys, **changes):
     return lambda wildcards: json.dumps(pick(SETTINGS, *keys) | changes)
 
 
-def method_settings(*keys):
-    return lambda wildcards: json.dumps(pick(SETTINGS, *keys, *METHODS[wildcards.method].sections))
+def method_settings(*keys, for_model=False):
+    """Also the method's own sections and plugin. `for_model` gives it the window of `sitesound train`."""
 
+    def chosen(wildcards):
+        entry = METHODS[wildcards.method]
+        changes = {"plugins": plugins_of(wildcards.method)}
+        if for_model:
+            changes["window_s"] = entry.model_window_s or SETTINGS["window_s"]
+        return settings(*keys, *entry.sections, **changes)(wildcards)
 
-def model_settings(wildcards):
-    """Those of `sitesound train`, whose window may be shorter."""
-    entry = METHODS[wildcards.method]
-    keys = (*LABEL_KEYS, "roles", "folds", "seeds", *entry.sections)
-    return settings(*keys, window_s=entry.model_window_s or SETTINGS["window_s"])(wildcards)
+    return chosen
 
 
 def method_files(wildcards):
@@ -126,7 +137,7 @@ def frame_source(wildcards):
 
 def machine_methods(machine):
     """Only the paper's methods can take the synthetic spectrogram, which has no audio."""
-    return [name for name in SETTINGS["methods"] if not is_synthetic(machine) or name in STAGED_METHODS]
+    return [name for name in SETTINGS["methods"] if not is_synthetic(machine) or name in PAPERS_METHODS]
 
 
 def scored_machines():

@@ -1,3 +1,5 @@
+from sitesound.generate.presets import PRESETS, simulated_name
+
 SIMULATED = {slug(simulated_name(preset)): preset for preset in PRESETS}
 
 
@@ -15,9 +17,9 @@ rule synthesize:
         **needs(),
     params:
         settings=settings("synthetic"),
-        code=code("synthesize"),
+        code=code("data/synthesize"),
     shell:
-        "script synthesize --settings {params.settings:q} --spectrogram {output.spectrogram:q} "
+        "script data/synthesize --settings {params.settings:q} --spectrogram {output.spectrogram:q} "
         "--labels {output.labels:q} 2> {log:q}"
 
 
@@ -41,7 +43,7 @@ rule simulate:
             **{key: value for key, value in SETTINGS["simulation"].items() if key != "machines"}
         ),
         preset=lambda wildcards: SIMULATED[wildcards.machine],
-        code=code("simulate"),
+        code=code("data/simulate"),
     shell:
-        "script simulate --settings {params.settings:q} --preset {params.preset:q} "
+        "script data/simulate --settings {params.settings:q} --preset {params.preset:q} "
         "--audio {output.audio:q} --labels {output.labels:q} --sheet {output.sheet:q} 2> {log:q}"

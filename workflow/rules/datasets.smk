@@ -10,10 +10,13 @@ rule fetch:
     resources:
         **needs(),
     params:
-        settings=settings("fetch"),  # No code hash: the commit alone decides the files.
+        # No code hash: the commit alone decides the files.
+        source=lambda wildcards: SETTINGS["fetch"]["source"],
+        commit=SETTINGS["fetch"]["commit"] or "",
         files=lambda wildcards: folder_digest(SETTINGS["fetch"]["source"]),
     shell:
-        "script fetch --settings {params.settings:q} --folder {output.folder:q} 2> {log:q}"
+        "script datasets/fetch --source={params.source:q} --commit={params.commit:q} "
+        "--folder {output.folder:q} 2> {log:q}"
 
 
 rule list_utah:
@@ -30,9 +33,9 @@ rule list_utah:
         **needs(),
     params:
         settings=settings("utah"),
-        code=code("list_utah"),
+        code=code("datasets/list_utah"),
     shell:
-        "script list_utah --settings {params.settings:q} --repository {input.repository:q} "
+        "script datasets/list_utah --settings {params.settings:q} --repository {input.repository:q} "
         "--sheet {output.sheet:q} 2> {log:q}"
 
 
@@ -52,9 +55,9 @@ rule mix:
         **needs(mb=2000),
     params:
         settings=settings("mixtures"),
-        code=code("mix"),
+        code=code("datasets/mix"),
     shell:
-        "script mix --settings {params.settings:q} --repository {input.repository:q} "
+        "script datasets/mix --settings {params.settings:q} --repository {input.repository:q} "
         "--folder {output.folder:q} --sheet {output.sheet:q} 2> {log:q}"
 
 
@@ -72,7 +75,7 @@ rule list_esc10:
         **needs(),
     params:
         name=ESC10,
-        code=code("list_esc10"),
+        code=code("datasets/list_esc10"),
     shell:
-        "script list_esc10 --repository {input.repository:q} --machine {params.name:q} "
+        "script datasets/list_esc10 --repository {input.repository:q} --machine {params.name:q} "
         "--sheet {output.sheet:q} 2> {log:q}"

@@ -18,9 +18,9 @@ rule plot_denoising:
     params:
         name=lambda wildcards: MACHINES[FIRST_AUDIO].name,
         origin=origin_caption([FIRST_AUDIO]),
-        code=code("plot_denoising"),
+        code=code("figures/plot_denoising"),
     shell:
-        "script plot_denoising --machine={params.name:q} --windows {input.windows:q} "
+        "script figures/plot_denoising --machine={params.name:q} --windows {input.windows:q} "
         "--figure {output:q} 2> {log:q}"
 
 
@@ -44,9 +44,9 @@ rule plot_clusters:
         settings=settings("stft"),
         name=lambda wildcards: MACHINES[FIRST].name,
         origin=origin_caption([FIRST]),
-        code=code("plot_clusters"),
+        code=code("figures/plot_clusters"),
     shell:
-        "script plot_clusters --settings {params.settings:q} --machine={params.name:q} "
+        "script figures/plot_clusters --settings {params.settings:q} --machine={params.name:q} "
         "--windows {input.windows:q} --source {input.source:q} --stages {input.stages:q} "
         "--clusters {output.clusters:q} --histograms {output.histograms:q} 2> {log:q}"
 
@@ -66,9 +66,9 @@ rule plot_accuracy:
         **needs(),
     params:
         origin=origin_caption(MACHINES),
-        code=code("plot_accuracy"),
+        code=code("figures/plot_accuracy"),
     shell:
-        "script plot_accuracy --accuracy {input.accuracy:q} --figure {output:q} 2> {log:q}"
+        "script figures/plot_accuracy --accuracy {input.accuracy:q} --figure {output:q} 2> {log:q}"
 
 
 rule plot_sweep:
@@ -86,9 +86,9 @@ rule plot_sweep:
     resources:
         **needs(),
     params:
-        code=code("plot_sweep"),
+        code=code("figures/plot_sweep"),
     shell:
-        "script plot_sweep --parts {input.parts:q} --table {output.table:q} "
+        "script figures/plot_sweep --parts {input.parts:q} --table {output.table:q} "
         "--figure {output.figure:q} 2> {log:q}"
 
 
@@ -114,9 +114,9 @@ rule plot_singular_values:
     params:
         name=lambda wildcards: source(wildcards).name,
         origin=lambda wildcards: origin_caption([wildcards.machine]),
-        code=code("plot_singular_values"),
+        code=code("figures/plot_singular_values"),
     shell:
-        "script plot_singular_values --machine={params.name:q} --svd {input.svd:q} "
+        "script figures/plot_singular_values --machine={params.name:q} --svd {input.svd:q} "
         "--figure {output:q} 2> {log:q}"
 
 
@@ -151,9 +151,9 @@ rule plot_predictions:
     params:
         name=lambda wildcards: source(wildcards).name,
         origin=lambda wildcards: origin_caption([wildcards.machine]),
-        code=code("plot_predictions"),
+        code=code("figures/plot_predictions"),
     shell:
-        "script plot_predictions --machine={params.name:q} --windows {input.windows:q} "
+        "script figures/plot_predictions --machine={params.name:q} --windows {input.windows:q} "
         "--spectrogram {input.spectrogram:q} --predictions {input.predictions:q} "
         "--matrices {output.matrices:q} --timeline {output.timeline:q} 2> {log:q}"
 

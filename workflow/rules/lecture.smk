@@ -9,9 +9,9 @@ rule generate_clips:
     resources:
         **needs(),
     params:
-        code=code("generate_clips"),
+        code=code("lecture/generate_clips"),
     shell:
-        "script generate_clips --kind {wildcards.kind} --folder {output:q} 2> {log:q}"
+        "script lecture/generate_clips --kind {wildcards.kind} --folder {output:q} 2> {log:q}"
 
 
 rule plot_neighbours:
@@ -30,12 +30,12 @@ rule plot_neighbours:
     resources:
         **needs(minutes_per_hour=5),
     params:
-        settings=settings(*LABEL_KEYS, "folds", "seeds", "knn"),
+        settings=settings(*WINDOW_KEYS, "folds", "seeds", "knn"),
         name=lecture_name("clips"),
         files=lecture_digest("clips"),
-        code=code("plot_neighbours"),
+        code=code("lecture/plot_neighbours"),
     shell:
-        "script plot_neighbours --settings {params.settings:q} --clips={input.clips:q} --name={params.name:q} "
+        "script lecture/plot_neighbours --settings {params.settings:q} --clips={input.clips:q} --name={params.name:q} "
         "--space {output.space:q} --neighbours {output.neighbours:q} --table {output.table:q} 2> {log:q}"
 
 
@@ -54,12 +54,12 @@ rule plot_transcription:
     resources:
         **needs(),
     params:
-        settings=settings(*LABEL_KEYS, "folds", "seeds", "knn"),
+        settings=settings(*WINDOW_KEYS, "folds", "seeds", "knn"),
         name=lecture_name("hits"),
         files=lecture_digest("hits"),
-        code=code("plot_transcription", METHODS["knn"].module),
+        code=code("lecture/plot_transcription", "knn"),
     shell:
-        "script plot_transcription --settings {params.settings:q} --hits={input.hits:q} --name={params.name:q} "
+        "script lecture/plot_transcription --settings {params.settings:q} --hits={input.hits:q} --name={params.name:q} "
         "--track {input.track:q} --figure {output:q} 2> {log:q}"
 
 

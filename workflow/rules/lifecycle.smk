@@ -1,8 +1,10 @@
 import time
 
 from sitesound.pipeline.job import messages
+from sitesound.pipeline.launcher import start_launcher
 from sitesound.pipeline.lock import clear_stale_locks
 from sitesound.pipeline.record import write_record
+from sitesound.pipeline.summary import run_summary
 
 STARTED = time.time()
 
@@ -49,21 +51,38 @@ def record(status):
         sys.exit(f"error: {explain(error)}")
 
 
+def summary():
+    has_tables = any(job.name == "tables" for job in workflow.dag.jobs)
+    return run_summary(Path(RESULTS), has_tables=has_tables)
+
+
+def tell(text):
+    logger.info(text, extra={"for_user": True})
+
+
 def finish(status):
     for line in messages(Path(LOGS), STARTED):
         print(line, file=sys.stderr)
     record(status)
 
 
+# Where there is nothing to be done no handler below runs, so `sitesound run` calls this itself.
+if workflow.is_main_process:
+    logger.info(f"Results folder: {RESULTS}", extra={"summary": summary})
+
+
 onstart:
     record("started")
     withdraw_outdated_summaries()
+    if not USES_CONDA:
+        define_script(start_launcher())
 
 
 onsuccess:
     finish("finished")
-    print(f"The results are in {RESULTS}.", file=sys.stderr)
+    tell(f"{summary()}\nSnakemake's log: {', '.join(log)}")
 
 
 onerror:
     finish("failed")
+    tell(f"The run failed. Snakemake's log: {', '.join(log)}")

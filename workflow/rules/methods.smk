@@ -8,7 +8,7 @@ rule evaluate:
     log:
         f"{LOGS}/{{machine}}/{{method}}.log",
     wildcard_constraints:
-        method=one_of(name for name in METHODS if name not in STAGED_METHODS),
+        method=one_of(name for name in METHODS if name not in PAPERS_METHODS),
     conda:
         ENVIRONMENT
     threads: 1
@@ -18,7 +18,7 @@ rule evaluate:
         settings=method_settings(),
         files=audio_digest,
         network=method_files,
-        code=lambda wildcards: code("evaluate", METHODS[wildcards.method].module),
+        code=lambda wildcards: code("methods/evaluate", wildcards.method),
     shell:
-        "script evaluate --settings {params.settings:q} --method {wildcards.method:q} "
+        "script methods/evaluate --settings {params.settings:q} --method {wildcards.method:q} "
         "--windows {input.windows:q} --predictions {output.predictions:q} 2> {log:q}"

@@ -15,9 +15,9 @@ rule denoise:
     params:
         settings=settings("denoise", stft=pick(SETTINGS["stft"], "rate_hz")),
         files=audio_digest,
-        code=code("denoise"),
+        code=code("paper/denoise"),
     shell:
-        "script denoise --settings {params.settings:q} --listing {input.listing:q} "
+        "script paper/denoise --settings {params.settings:q} --listing {input.listing:q} "
         "--folder {output.folder:q} 2> {log:q}"
 
 
@@ -37,9 +37,9 @@ rule stft:
         **needs(minutes_per_hour=2),
     params:
         settings=settings("stft"),
-        code=code("stft"),
+        code=code("paper/stft"),
     shell:
-        "script stft --settings {params.settings:q} --windows {input.windows:q} "
+        "script paper/stft --settings {params.settings:q} --windows {input.windows:q} "
         "--source {input.source:q} --output {output:q} 2> {log:q}"
 
 
@@ -58,9 +58,10 @@ rule svd:
         **needs(),
     params:
         settings=settings("svd"),
-        code=code("svd"),
+        code=code("paper/svd"),
     shell:
-        "script svd --settings {params.settings:q} --stft {input.stft:q} --output {output:q} " "2> {log:q}"
+        "script paper/svd --settings {params.settings:q} --stft {input.stft:q} --output {output:q} "
+        "2> {log:q}"
 
 
 rule kmeans:
@@ -80,9 +81,9 @@ rule kmeans:
         **needs(mb_per_hour=200, minutes_per_hour=5),
     params:
         settings=settings("stft", "kmeans"),
-        code=code("kmeans"),
+        code=code("paper/kmeans"),
     shell:
-        "script kmeans --settings {params.settings:q} --windows {input.windows:q} "
+        "script paper/kmeans --settings {params.settings:q} --windows {input.windows:q} "
         "--source {input.source:q} --svd {input.svd:q} --output {output:q} 2> {log:q}"
 
 
@@ -104,9 +105,9 @@ rule histogram:
         **needs(minutes_per_hour=2),
     params:
         settings=settings("stft"),
-        code=code("histogram"),
+        code=code("paper/histogram"),
     shell:
-        "script histogram --settings {params.settings:q} --windows {input.windows:q} "
+        "script paper/histogram --settings {params.settings:q} --windows {input.windows:q} "
         "--source {input.source:q} --svd {input.svd:q} --kmeans {input.kmeans:q} --output {output:q} "
         "2> {log:q}"
 
@@ -128,8 +129,8 @@ rule svm:
         **needs(mb=1500),
     params:
         settings=settings("svm"),
-        code=code("svm"),
+        code=code("paper/svm"),
     shell:
-        "script svm --settings {params.settings:q} --windows {input.windows:q} "
+        "script paper/svm --settings {params.settings:q} --windows {input.windows:q} "
         "--histogram {input.histogram:q} --model {output.model:q} "
         "--predictions {output.predictions:q} 2> {log:q}"

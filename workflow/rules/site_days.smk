@@ -13,9 +13,9 @@ rule mix_days:
     params:
         settings=settings("site_days"),
         name=lambda wildcards: source(wildcards).name,
-        code=code("mix_days"),
+        code=code("site_days/mix_days"),
     shell:
-        "script mix_days --settings {params.settings:q} --machine={params.name:q} "
+        "script site_days/mix_days --settings {params.settings:q} --machine={params.name:q} "
         "--repository {input.repository:q} --folder {output.folder:q} 2> {log:q}"
 
 
@@ -33,11 +33,11 @@ rule score_days:
     resources:
         **needs(mb=1500, minutes_per_hour=10),
     params:
-        settings=model_settings,
+        settings=method_settings(*LABEL_KEYS, "roles", "folds", "seeds", for_model=True),
         network=method_files,
-        code=lambda wildcards: code("score_days", METHODS[wildcards.method].module),
+        code=lambda wildcards: code("site_days/score_days", wildcards.method),
     shell:
-        "script score_days --settings {params.settings:q} --method {wildcards.method:q} "
+        "script site_days/score_days --settings {params.settings:q} --method {wildcards.method:q} "
         "--folder {input.folder:q} --output {output:q} 2> {log:q}"
 
 
@@ -54,9 +54,9 @@ rule days_table:
     resources:
         **needs(),
     params:
-        code=code("days_table"),
+        code=code("site_days/days_table"),
     shell:
-        "script days_table --accuracy {input.accuracy:q} --output {output:q} 2> {log:q}"
+        "script site_days/days_table --accuracy {input.accuracy:q} --output {output:q} 2> {log:q}"
 
 
 rule try_suggestions:
@@ -73,7 +73,7 @@ rule try_suggestions:
         **needs(mb=3000),
     params:
         settings=settings(
-            *LABEL_KEYS,
+            *WINDOW_KEYS,
             "site_days",
             "folds",
             "seeds",
@@ -81,9 +81,9 @@ rule try_suggestions:
             window_s=METHODS["foreground"].model_window_s,
         ),
         name=lambda wildcards: source(wildcards).name,
-        code=code("try_suggestions"),
+        code=code("site_days/try_suggestions"),
     shell:
-        "script try_suggestions --settings {params.settings:q} --machine={params.name:q} "
+        "script site_days/try_suggestions --settings {params.settings:q} --machine={params.name:q} "
         "--repository {input.repository:q} --output {output:q} 2> {log:q}"
 
 
@@ -103,7 +103,7 @@ rule suggestions:
         **needs(),
     params:
         origin=origin_caption(MACHINES),
-        code=code("plot_suggestions"),
+        code=code("site_days/plot_suggestions"),
     shell:
-        "script plot_suggestions --origin {params.origin:q} --parts {input.parts:q} "
+        "script site_days/plot_suggestions --origin {params.origin:q} --parts {input.parts:q} "
         "--table {output.table:q} --figure {output.figure:q} 2> {log:q}"

@@ -14,9 +14,9 @@ rule score:
     params:
         name=lambda wildcards: source(wildcards).name,
         origin=lambda wildcards: source(wildcards).origin,
-        code=code("score"),
+        code=code("tables/score"),
     shell:
-        "script score --machine={params.name:q} --origin {params.origin:q} "
+        "script tables/score --machine={params.name:q} --origin {params.origin:q} "
         "--predictions {input.predictions:q} --output {output:q} 2> {log:q}"
 
 
@@ -39,9 +39,9 @@ rule tables:
         **needs(),
     params:
         origin=origin_caption(MACHINES),
-        code=code("tables"),
+        code=code("tables/tables"),
     shell:
-        "script tables --scores {input.scores:q} --accuracy {output.accuracy:q} "
+        "script tables/tables --scores {input.scores:q} --accuracy {output.accuracy:q} "
         "--means {output.means:q} --ours {output.ours:q} --quoted {output.quoted:q} "
         "--both {output.both:q} 2> {log:q}"
 
@@ -69,7 +69,7 @@ rule sweep:
             "seeds",
         ),
         tried=lambda wildcards: SETTINGS["sweep"][wildcards.setting],
-        code=code("sweep"),
+        code=code("tables/sweep"),
     shell:
-        "script sweep --settings {params.settings:q} --setting {wildcards.setting:q} "
+        "script tables/sweep --settings {params.settings:q} --setting {wildcards.setting:q} "
         "--values {params.tried:q} --output {output:q} 2> {log:q}"

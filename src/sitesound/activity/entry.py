@@ -9,7 +9,7 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from sitesound.activity.site_settings import SITE_KEYS, SiteSettings
+from sitesound.activity.site_settings import SiteSettings
 from sitesound.errors import InputError
 from sitesound.files import write_text
 from sitesound.inputs.clock.starts import Zones
@@ -17,6 +17,7 @@ from sitesound.inputs.clock.zones import parse_dated
 from sitesound.models.model import Model
 from sitesound.models.site import SiteModel
 from sitesound.ownership import RECEIPTS
+from sitesound.settings import SITE_KEYS
 
 TOLD = "settings.json"
 
@@ -93,7 +94,8 @@ def _told(folder: Path, config: Location | Mapping[str, Any] | None, zone: str |
         except ValueError:
             log.warning(f"{path}: is damaged, so the folder's earlier --zone and --config are forgotten")
     if config is not None:
-        from sitesound.config import load_settings, pick
+        from sitesound.config import load_settings
+        from sitesound.settings import pick
 
         told["config"] = pick(
             load_settings(config if isinstance(config, Mapping) else Path(config)), *SITE_KEYS
@@ -107,7 +109,7 @@ def _site_settings(told: Mapping[str, Any]) -> SiteSettings:
     """The zone takes the place of the config's."""
     settings = SiteSettings.of(told["config"]) if told["config"] else SiteSettings()
     if told["zone"]:
-        return replace(settings, zones=replace(settings.zones, site=Zones.named(told).site))
+        return replace(settings, zones=replace(settings.zones, site=Zones.named({"zone": told["zone"]}).site))
     return settings
 
 

@@ -1,17 +1,14 @@
 """What the user tells about a site: roles, time zones, shifts, and what idling costs."""
 
-import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import time
 from typing import Any, NamedTuple, Self
 
-from sitesound.errors import InputError
+from sitesound.inputs.clock.shifts import parse_hours
 from sitesound.inputs.clock.starts import Zones
 from sitesound.names import name_key
-
-SITE_KEYS = ("roles", "clock", "shifts", "idle_rates")
-_HOURS = re.compile(r"([01]?\d|2[0-4])[:.]([0-5]\d) *(?:[-\u2013]|to) *([01]?\d|2[0-4])[:.]([0-5]\d)")
+from sitesound.settings import Settings
 
 
 class Shift(NamedTuple):
@@ -20,13 +17,6 @@ class Shift(NamedTuple):
     name: str
     begins: time
     ends: time
-
-    @classmethod
-    def parse(cls, name: str, hours: str) -> Self:
-        if not (found := _HOURS.fullmatch(hours.strip())):
-            raise InputError(f"shifts.{name}: '{hours}' is not of the form 07:00-17:00")
-        first_hour, first_minute, last_hour, last_minute = map(int, found.groups())
-        return cls(name, time(first_hour % 24, first_minute), time(last_hour % 24, last_minute))
 
 
 @dataclass(frozen=True)
@@ -39,8 +29,8 @@ class SiteSettings:
     idle_rates: Mapping[str, Any] = field(default_factory=dict)
 
     @classmethod
-    def of(cls, settings: Mapping[str, Any]) -> Self:
-        shifts = tuple(Shift.parse(name, hours) for name, hours in settings["shifts"].items())
+    def of(cls, settings: Settings) -> Self:
+        shifts = tuple(Shift(name, *parse_hours(hours)) for name, hours in settings["shifts"].items())
         return cls(settings["roles"], Zones.named(settings["clock"]), shifts, settings["idle_rates"])
 
     def rates(self, machine: str) -> dict[str, Any]:

@@ -18,6 +18,7 @@ from multiprocessing.connection import wait
 from typing import Any, NamedTuple, TypeVar
 
 from sitesound.errors import NOTE_FORMAT
+from sitesound.process import prepare_process
 
 PROGRESS_EVERY_S = 0.2
 MAX_WINDOWS_JOBS = 60  # Windows can wait on only so many pipes at once.
@@ -114,6 +115,7 @@ def _serve(work: Callable[..., object], pipe: Any) -> None:
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
     threading.Thread(target=_end_with_parent, daemon=True).start()
     logging.basicConfig(format=NOTE_FORMAT)
+    prepare_process()
     unsent = 0.0
     sent_at = time.monotonic()
 

@@ -2,7 +2,6 @@
 
 import io
 import logging
-import os
 import sys
 from typing import Any
 
@@ -14,6 +13,7 @@ from sitesound.cli.learning import crossval, evaluate, train
 from sitesound.cli.processing import denoise, predict
 from sitesound.cli.workflow import run
 from sitesound.errors import NOTE_FORMAT, InputError, explain
+from sitesound.process import prepare_process
 
 
 class _Commands(click.Group):
@@ -35,7 +35,6 @@ class _Commands(click.Group):
 def main() -> None:
     """Tell what a construction machine is doing from its sound."""
     logging.basicConfig(format=NOTE_FORMAT)
-    # The matrices are small, so threads would only compete with the processes that run side by side.
-    os.environ.setdefault("OMP_NUM_THREADS", "1")
+    prepare_process()
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")

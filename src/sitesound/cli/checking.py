@@ -22,12 +22,21 @@ log = logging.getLogger(__name__)
 @CONFIG
 def labels(file: Path, recording: Path | None, label: str, config: Path | None) -> None:
     """Print a label file's intervals as they are understood."""
-    from sitesound.config import load_settings, pick
+    from sitesound.config import load_settings
     from sitesound.files import print_csv, seconds_text
     from sitesound.inputs.intervals import Interval, resolve_overlaps
-    from sitesound.inputs.labels import LABEL_SETTINGS, read_labels
+    from sitesound.inputs.labels import read_labels
 
-    read = read_labels(file, recording=recording, label=label, **pick(load_settings(config), *LABEL_SETTINGS))
+    settings = load_settings(config)
+    read = read_labels(
+        file,
+        recording=recording,
+        label=label,
+        activities=settings["activities"],
+        flag_columns=settings["flag_columns"],
+        label_columns=settings["label_columns"],
+        clock=settings["clock"],
+    )
     intervals, contested_s = resolve_overlaps(read.intervals)
     for note in read.notes:
         log.warning(note)

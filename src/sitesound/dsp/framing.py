@@ -9,10 +9,6 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 FRAMES_PER_BLOCK = 128  # A block and its spectrum stay in the processor's cache.
 
-# glibc hands freed blocks back to the system, and faulting them in again takes a fifth of our time.
-# Once it has seen a block of this size freed, it keeps the smaller ones (see M_MMAP_THRESHOLD in mallopt(3)).
-np.empty(30 * 2**20, np.uint8)
-
 
 class FrameStream(NamedTuple):
     """Blocks of shape (frames, features). Frame i is centred on the time i / frame_rate."""

@@ -1,11 +1,10 @@
 """Mean accuracy as one choice at a time changes."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, Self
 
 import numpy as np
 
-from sitesound.config import merged
 from sitesound.corpus.frames import experiment_corpus, seed_masks
 from sitesound.evaluation.experiment import evaluate
 from sitesound.evaluation.scores import mean_accuracy
@@ -17,14 +16,19 @@ from sitesound.methods.cluster_histogram import ClusterHistogram
 from sitesound.methods.decoding import decode
 from sitesound.methods.durations import activity_chain, fit_durations
 from sitesound.methods.foreground.method import Foreground
+from sitesound.settings import Settings, merged
 
 PAPER = "cluster_histogram"
 OURS = "foreground"
 _SECTIONS = {"rank": "svd", "clusters": "kmeans", "kernel": "svm"}
 
+Variant = tuple[str, type[Method], dict[str, Any]]
+
 
 class SmoothedHistogram(ClusterHistogram):
-    """The paper's method with our smoothing. `smoothing_weight` scales its evidence, and 0 turns it off."""
+    """The paper's method with our smoothing. The option `weight` scales its evidence, and 0 turns it off."""
+
+    section = "smoothing"
 
     def fit(self, training: Training) -> Self:
         super().fit(training).arrays_ |= fit_durations(training, self.settings["window_s"])
@@ -32,7 +36,7 @@ class SmoothedHistogram(ClusterHistogram):
 
     def predict(self, windows: Iterable[np.ndarray]) -> Prediction:
         plain = super().predict(windows)
-        if not (weight := self.settings["smoothing_weight"]):
+        if not (weight := self.options["weight"]):
             return plain
         # The winner's log-odds over its nearest rival are twice the SVM's margin.
         lead = np.arctanh(np.clip(2 * plain.confidence - 1, 0, 0.999))[:, None] * 2
@@ -42,17 +46,19 @@ class SmoothedHistogram(ClusterHistogram):
         return Prediction(chances.argmax(axis=1), chances.max(axis=1))
 
 
-def _variants(setting: str, value: Any) -> list[tuple[str, type[Method], dict[str, Any]]]:
+def _variants(setting: str, value: Any) -> list[Variant]:
     """The methods that a setting bears on, each with the change to make."""
     if setting == "without":
         return [(OURS, Foreground, {} if value == "nothing" else {"foreground": {value: False}})]
+    if setting == "smoothing_weight":
+        return [(PAPER, SmoothedHistogram, {"smoothing": {"weight": value}})]
     change = {_SECTIONS[setting]: {setting: value}} if setting in _SECTIONS else {setting: value}
-    paper = (PAPER, SmoothedHistogram if setting == "smoothing_weight" else ClusterHistogram, change)
-    return [paper, (OURS, Foreground, change)] if setting in ("window_s", "train_s") else [paper]
+    variants: list[Variant] = [(PAPER, ClusterHistogram, change), (OURS, Foreground, change)]
+    return variants if setting in ("window_s", "train_s") else variants[:1]
 
 
 def ablate(
-    recordings: Sequence[Recording], setting: str, values: Sequence[Any], base: Mapping[str, Any]
+    recordings: Sequence[Recording], setting: str, values: Sequence[Any], base: Settings
 ) -> Iterator[tuple[Any, str, float]]:
     """Each value, method and mean accuracy. Values that leave too little audio are passed over."""
     for value in values:

@@ -2,9 +2,8 @@
 
 import logging
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -19,13 +18,14 @@ from sitesound.inputs.sheet import Recording
 from sitesound.methods import METHODS
 from sitesound.methods.folds import blocked_folds
 from sitesound.ownership import source_id
+from sitesound.settings import Settings
 
 CLIP_WINDOW_S = 10.0  # A clip of up to 15 s is one window. The windows of a longer one vote.
 
 log = logging.getLogger(__name__)
 
 
-def open_clips(recordings: Sequence[Recording], settings: Mapping[str, Any]) -> Machine:
+def open_clips(recordings: Sequence[Recording], settings: Settings) -> Machine:
     if timed := [row for row in recordings if row.labels]:
         raise InputError(
             f"{timed[0].audio}: has a label file, but crossval needs one label a clip, under 'label'; "
@@ -62,7 +62,7 @@ def _clip_folds(machine: Machine, n_folds: int) -> np.ndarray:
     return given
 
 
-def classify_clips(recordings: Sequence[Recording], name: str, settings: Mapping[str, Any]) -> pd.DataFrame:
+def classify_clips(recordings: Sequence[Recording], name: str, settings: Settings) -> pd.DataFrame:
     """A table of predictions with a row a clip, which also has the columns audio and fold."""
     settings = {**settings, "window_s": CLIP_WINDOW_S}
     machine = open_clips(recordings, settings)

@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping, Sequence
 from itertools import islice
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -10,6 +9,7 @@ import pandas as pd
 from sitesound.corpus.frames import Corpus, run_numbers, seed_masks
 from sitesound.methods.base import Method, Prediction
 from sitesound.names import UNKNOWN
+from sitesound.settings import Settings
 
 SHARE_PREFIX = "share_of_"
 
@@ -44,7 +44,7 @@ def over_seeds(tables: Mapping[int, pd.DataFrame]) -> pd.DataFrame:
     return pd.concat(tables, names=["seed", "window"]).reset_index()
 
 
-def evaluate(method_class: type[Method], settings: Mapping[str, Any], corpus: Corpus) -> pd.DataFrame:
+def evaluate(method_class: type[Method], settings: Settings, corpus: Corpus) -> pd.DataFrame:
     """The predictions for the test windows of every seed in the corpus's table."""
     return over_seeds(
         {

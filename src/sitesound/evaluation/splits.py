@@ -9,6 +9,7 @@ from sitesound.corpus.window_tables import machine_windows, window_table
 from sitesound.inputs.intervals import Interval
 from sitesound.inputs.machine import Machine
 from sitesound.methods.folds import take_folds
+from sitesound.settings import Settings
 
 MAX_BRIDGED_WINDOWS = 3
 GOLDEN_RATIO = (5**0.5 - 1) / 2
@@ -60,13 +61,10 @@ def with_roles(
     return table.assign(**roles)
 
 
-def split_schedule(
-    schedule: Sequence[Interval], *, window_s: float, train_s: float, seeds: Sequence[int]
-) -> pd.DataFrame:
+def split_schedule(schedule: Sequence[Interval], settings: Settings) -> pd.DataFrame:
     """The window table, with roles, of one recording that ends with its last interval."""
-    return with_roles(
-        window_table([(schedule[-1].end, schedule)], window_s), [""], train_s=train_s, seeds=seeds
-    )
+    table = window_table([(schedule[-1].end, schedule)], settings["window_s"])
+    return with_roles(table, [""], train_s=settings["train_s"], seeds=settings["seeds"])
 
 
 def split_machine(machine: Machine, *, train_s: float, seeds: Sequence[int]) -> pd.DataFrame:

@@ -14,7 +14,7 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 
 from sitesound.files import whole_file
-from sitesound.methods import METHODS
+from sitesound.methods import METHODS, method_title
 
 COLUMN_IN = 3.5
 PAGE_IN = 7.2
@@ -33,7 +33,7 @@ def new_figure(title: str, width_in: float, height_in: float) -> Figure:
 
 def method_style(name: str) -> dict[str, Any]:
     index = list(METHODS).index(name) % len(_METHOD_COLOURS)
-    return {"color": _METHOD_COLOURS[index], "marker": "v^osDP"[index], "label": METHODS[name].title}
+    return {"color": _METHOD_COLOURS[index], "marker": "v^osDP"[index], "label": method_title(name)}
 
 
 def colour_legend(figure: Figure, colours: Mapping[str, str]) -> None:

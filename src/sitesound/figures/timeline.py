@@ -9,7 +9,7 @@ from matplotlib.figure import Figure
 
 from sitesound.figures.palette import activity_colours
 from sitesound.figures.style import PAGE_IN, colour_legend, new_figure
-from sitesound.methods import METHODS
+from sitesound.methods import method_title
 
 STRIP_PIXELS = 2400
 
@@ -25,7 +25,7 @@ def labels_over_spectrogram(
     ends = np.cumsum((windows["end"] - windows["start"]).to_numpy())
     strips = {"True label": windows["label"]}
     for method, table in predictions.items():
-        strips[METHODS[method].title] = table.set_index("window")["predicted"].reindex(
+        strips[method_title(method)] = table.set_index("window")["predicted"].reindex(
             windows.index, fill_value=""
         )
     colours = activity_colours(windows["label"])

@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+from sitesound.settings.experiments import PresetName
+
 
 class Work(NamedTuple):
     """What sounds while an activity is under way. Levels are relative to the idling engine."""
@@ -22,7 +24,7 @@ class Preset(NamedTuple):
     minor: Work
 
 
-PRESETS = {
+PRESETS: dict[PresetName, Preset] = {
     "loader": Preset(62, 1150, 900, 5, 9, Work(0.9, 0.8, 1.0, 0.3), Work(0.5, 0.3, 0.1, 1.0)),
     "backhoe": Preset(55, 1400, 1300, 4, 7, Work(0.7, 1.0, 1.2, 0.0), Work(0.3, 0.8, 0.1, 0.4)),
     "compactor": Preset(48, 800, 350, 30, 28, Work(0.8, 0.2, 0.6, 1.6), Work(0.6, 0.5, 0.1, 0.4)),

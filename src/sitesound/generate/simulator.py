@@ -1,8 +1,7 @@
 """A machine at work on a noisy site, synthesised block by block."""
 
 import zlib
-from collections.abc import Iterator, Mapping, Sequence
-from typing import Any
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 from scipy import signal
@@ -10,6 +9,7 @@ from scipy import signal
 from sitesound.generate.presets import PRESETS
 from sitesound.generate.schedule import ACTIVITIES, events, mean_gap, segments, wander
 from sitesound.inputs.intervals import Interval
+from sitesound.settings.experiments import PresetName, SimulationSettings
 from sitesound.sound import BLOCK_SAMPLES, Sound
 
 CONTROL_HZ = 20  # Levels change at this rate, and are interpolated in between.
@@ -36,7 +36,7 @@ class SimulatedMachine(Sound):
     """Follows `schedule`, or a random one. The engine is off wherever the schedule has no segment."""
 
     def __init__(
-        self, preset: str, settings: Mapping[str, Any], schedule: Sequence[Interval] | None = None
+        self, preset: PresetName, settings: SimulationSettings, schedule: Sequence[Interval] | None = None
     ) -> None:
         self.preset = PRESETS[preset]
         self.settings = settings
@@ -58,7 +58,8 @@ class SimulatedMachine(Sound):
         passing = np.zeros(n)
 
         def burst() -> np.ndarray:
-            length = max(3, round(rng.uniform(*self.settings["burst_s"]) * CONTROL_HZ))
+            shortest_s, longest_s = self.settings["burst_s"]
+            length = max(3, round(rng.uniform(shortest_s, longest_s) * CONTROL_HZ))
             return signal.windows.tukey(length, 0.3)
 
         gap_s = mean_gap(self.settings["burst_s"], self.settings["working_share"])

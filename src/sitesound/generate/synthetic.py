@@ -1,26 +1,25 @@
 """The synthetic spectrograms of section 4.1. The paper gives no numbers; those in config.yaml are ours."""
 
-from collections.abc import Mapping
-from typing import Any
-
 import numpy as np
 
 from sitesound.generate.schedule import ACTIVITIES, events, mean_gap, segments, wander
 from sitesound.inputs.intervals import Interval
+from sitesound.settings.experiments import SyntheticSettings
 
 FRAME_RATE = 44100 / 256  # That of the paper's STFT.
 BLUR = (0.5, 1.0, 0.5)
 
 
 def column_states(
-    schedule: list[Interval], settings: Mapping[str, Any], rng: np.random.Generator
+    schedule: list[Interval], settings: SyntheticSettings, rng: np.random.Generator
 ) -> np.ndarray:
     """0 for background, 1 for the first activity's event and 2 for the second's."""
     states = np.zeros(int(np.ceil(schedule[-1].end * FRAME_RATE)), int)
     gap_s = mean_gap(settings["event_s"], settings["event_share"])
 
     def draw() -> np.ndarray:
-        return np.ones(max(1, round(rng.uniform(*settings["event_s"]) * FRAME_RATE)), int)
+        shortest_s, longest_s = settings["event_s"]
+        return np.ones(max(1, round(rng.uniform(shortest_s, longest_s) * FRAME_RATE)), int)
 
     for segment in schedule:
         for at, event in events(segment, FRAME_RATE, rng, mean_gap_s=gap_s, draw=draw):
@@ -28,7 +27,7 @@ def column_states(
     return states
 
 
-def synthetic_spectrogram(settings: Mapping[str, Any]) -> tuple[np.ndarray, list[Interval]]:
+def synthetic_spectrogram(settings: SyntheticSettings) -> tuple[np.ndarray, list[Interval]]:
     """Magnitudes of shape (frames, bins), and their weak labels. Frequencies are fractions of the band."""
     rng = np.random.default_rng(settings["seed"])
     schedule = segments(ACTIVITIES, rng, duration_s=settings["duration_s"], length_s=settings["segment_s"])

@@ -1,9 +1,9 @@
 """Gather every problem of a machine before any long job."""
 
 from collections import defaultdict, deque
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import Any, Literal
+from typing import Literal
 
 from sitesound.errors import InputError
 from sitesound.files import file_sha256
@@ -11,6 +11,7 @@ from sitesound.inputs.labels import LabelTable
 from sitesound.inputs.machine import Machine, open_machine
 from sitesound.inputs.rows import listing
 from sitesound.inputs.sheet import Recording
+from sitesound.settings import Settings
 from sitesound.sound import is_silent
 
 WIDE_RATE_HZ = 16000  # Below this, the default method hears less than it could.
@@ -19,7 +20,7 @@ Purpose = Literal["train", "crossval", "workflow", "check"]
 
 
 def checked_machine(
-    recordings: Sequence[Recording], settings: Mapping[str, Any], purpose: Purpose = "workflow"
+    recordings: Sequence[Recording], settings: Settings, purpose: Purpose = "workflow"
 ) -> Machine:
     """A machine that is fit for a purpose, or an error with all its problems."""
     machine = survey_machine(recordings, settings, purpose)
@@ -29,7 +30,7 @@ def checked_machine(
 
 def survey_machine(
     recordings: Sequence[Recording],
-    settings: Mapping[str, Any],
+    settings: Settings,
     purpose: Purpose,
     tables: dict[Path, LabelTable] | None = None,
 ) -> Machine:

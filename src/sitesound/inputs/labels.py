@@ -26,8 +26,8 @@ from sitesound.inputs.rows import Row, listing
 from sitesound.inputs.table import read_table
 from sitesound.inputs.unheaded import is_interval, unheaded_layout
 from sitesound.names import name_key, usual_spellings
+from sitesound.settings.site import ClockSettings
 
-LABEL_SETTINGS = ("activities", "flag_columns", "label_columns", "clock")
 # Programs' own documents, and how to get a table from each.
 _DOCUMENTS = {
     ".textgrid": "in Praat, choose Tabulate > Down to Table, and save that as a tab-separated file",
@@ -53,7 +53,7 @@ def read_labels(
     activities: Mapping[str, list[str]] | None = None,
     flag_columns: Mapping[str, str] | None = None,
     label_columns: Mapping[str, str] | None = None,
-    clock: Mapping[str, str | None] | None = None,
+    clock: ClockSettings | None = None,
 ) -> Labels:
     """Read one recording's labels. `recording` chooses it among several, and places clock times.
 

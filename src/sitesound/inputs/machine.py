@@ -1,10 +1,9 @@
 """A machine's recordings, opened and joined with their labels."""
 
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any
 
 from sitesound.errors import InputError, explain
 from sitesound.inputs.audio import AudioFile
@@ -16,6 +15,7 @@ from sitesound.inputs.predicted import is_unchanged_prediction
 from sitesound.inputs.sheet import Recording
 from sitesound.inputs.windows import window_edges, window_labels
 from sitesound.names import UNKNOWN, name_key, usual_spellings
+from sitesound.settings import Settings
 
 
 @dataclass
@@ -67,9 +67,9 @@ class Machine:
 
 
 def open_machine(
-    recordings: Sequence[Recording], settings: Mapping[str, Any], tables: dict[Path, LabelTable] | None = None
+    recordings: Sequence[Recording], settings: Settings, tables: dict[Path, LabelTable] | None = None
 ) -> Machine:
-    """Read the labels and audio headers, with `window_s` and the LABEL_SETTINGS.
+    """Read the labels and audio headers, with `window_s` and the settings of LABEL_KEYS.
 
     `tables` keeps the label files that have been read, for machines that share them.
     """
@@ -103,7 +103,7 @@ def open_machine(
 def _read_label_files(
     machine: Machine,
     recordings: Sequence[Recording],
-    settings: Mapping[str, Any],
+    settings: Settings,
     tables: dict[Path, LabelTable],
 ) -> dict[Recording, list[Interval]]:
     """Each row's intervals, in the label file's own time. A row with a problem has none."""

@@ -7,12 +7,12 @@ import numpy as np
 
 from sitesound.dsp.framing import FrameStream
 from sitesound.files import whole_file
+from sitesound.fingerprint import digest, file_stamp, fingerprint
 from sitesound.inputs.audio import AudioFile, write_wav
 from sitesound.labelling.media import PLAYED_RATE_HZ
 from sitesound.methods.foreground import features
 from sitesound.methods.foreground.method import Foreground
 from sitesound.methods.foreground.spectra import STEP_FRAMES, hop_samples
-from sitesound.pipeline.fingerprint import digest, file_stamp, fingerprint
 from sitesound.sound import Resampled, Sound
 
 N_FEATURES = max(group.stop for group in features.GROUPS.values())

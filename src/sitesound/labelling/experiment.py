@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
@@ -20,6 +19,7 @@ from sitesound.methods import DEFAULT_METHOD
 from sitesound.models.site import SiteModel
 from sitesound.models.training import train_site
 from sitesound.scoring.timelines import overlay
+from sitesound.settings import Settings
 
 DAYS = ("train", "sparse", "same", "long_moved")
 MINUTES = (1, 3)
@@ -28,7 +28,7 @@ MINUTES = (1, 3)
 class Experiment:
     """The answers come from the true labels. `folder` is for scratch files."""
 
-    def __init__(self, days: Sequence[Day], folder: Path, settings: Mapping[str, Any]) -> None:
+    def __init__(self, days: Sequence[Day], folder: Path, settings: Settings) -> None:
         self.days = {day.name: day for day in days}
         self.folder = folder
         self.settings = settings

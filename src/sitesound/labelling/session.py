@@ -2,15 +2,15 @@
 
 import logging
 import threading
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
 from sitesound.activity.entry import predict
 from sitesound.dsp.framing import cut_windows
 from sitesound.errors import InputError, explain
+from sitesound.fingerprint import digest
 from sitesound.inputs.audio import AudioFile
 from sitesound.inputs.windows import window_edges
 from sitesound.labelling.cache import Cache
@@ -26,7 +26,7 @@ from sitesound.models.timeline import Timeline
 from sitesound.models.training import train_site
 from sitesound.names import name_key
 from sitesound.ownership import RECEIPTS, free_path, owned_file
-from sitesound.pipeline.fingerprint import digest
+from sitesound.settings import Settings
 
 MODEL_NAME = "site.model"
 FIRST_MACHINE = "machine"
@@ -42,7 +42,7 @@ class Session:
         self,
         folder: Path,
         recordings: Sequence[AudioFile],
-        settings: Mapping[str, Any],
+        settings: Settings,
         site: SiteModel | None,
         machine: str | None = None,
     ) -> None:

@@ -1,18 +1,17 @@
 """The rows of the page's sheet that can train a model now."""
 
 import logging
-from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
 
 from sitesound.errors import InputError
 from sitesound.inputs.machine import open_machine
 from sitesound.inputs.sheet import Recording, read_sheet
+from sitesound.settings import Settings
 
 log = logging.getLogger(__name__)
 
 
-def trainable_rows(sheet: Path, settings: Mapping[str, Any]) -> list[list[Recording]]:
+def trainable_rows(sheet: Path, settings: Settings) -> list[list[Recording]]:
     """By machine. One that has under two activities so far waits, and does not hold up the others."""
     ready = []
     for rows in read_sheet(sheet).machines().values() if sheet.exists() else []:

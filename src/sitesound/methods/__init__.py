@@ -1,7 +1,11 @@
 """The registry of methods. It names modules without importing them, so that start-up stays quick."""
 
+from collections.abc import Mapping
 from importlib import import_module
-from typing import TYPE_CHECKING, NamedTuple
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from sitesound.errors import InputError
 
 if TYPE_CHECKING:
     from sitesound.methods.base import Method
@@ -13,12 +17,18 @@ class Entry(NamedTuple):
     title: str
     sections: tuple[str, ...]  # The keys of config.yaml that the method reads.
     model_window_s: float | None = None  # Its models' default, if it can resolve less than a second.
+    # The rest is for a user's own method.
+    own_class: "type[Method] | None" = None
+    defaults: Mapping[str, Any] = {}  # Of the section that has the method's name.
+    plugin: str = ""  # The file or module that was loaded for it.
+    files: tuple[Path, ...] = ()  # Its source: that of the class, and of the plugin.
 
     def load(self) -> "type[Method]":
-        return getattr(import_module(self.module), self.class_name)
+        return self.own_class or getattr(import_module(self.module), self.class_name)
 
 
 DEFAULT_METHOD = "foreground"
+PAPERS_METHODS = ("svm_only", "svm_filtered", "cluster_histogram")
 _FRAME_SVM = ("denoise", "stft", "svm", "frame_svm")
 
 METHODS = {
@@ -46,3 +56,21 @@ METHODS = {
         0.25,
     ),
 }
+
+
+def method_entry(name: str) -> Entry:
+    if name not in METHODS:
+        raise InputError(
+            f"'{name}' is not one of the methods {', '.join(METHODS)}; for one of your own, "
+            "name its file with --plugin, or under plugins in the config"
+        )
+    return METHODS[name]
+
+
+def method_title(name: str) -> str:
+    """A user's method is shown by its name, so tables and figures need not import it."""
+    return METHODS[name].title if name in METHODS else title_from_name(name)
+
+
+def title_from_name(name: str) -> str:
+    return name[:1].upper() + name[1:].replace("_", " ")

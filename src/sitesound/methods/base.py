@@ -1,14 +1,15 @@
 """The interface that every method has."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple, Self
 
 import numpy as np
 
 from sitesound.dsp.framing import FrameStream
-from sitesound.sound import Resampled, Samples, Sound
+from sitesound.settings import Settings
+from sitesound.sound import RATES_HZ, Resampled, Samples, Sound
 
 Arrays = dict[str, np.ndarray]
 NO_ACTIVITY = -1
@@ -59,9 +60,9 @@ class FrontEnd(ABC):
     # Takes the place of `frames_within` for a caller that keeps frames from one training to the next.
     kept_frames: Callable[[Sound, int], FrameStream] | None = None
 
-    @abstractmethod
     def full_band_rate_hz(self) -> int:
         """The lowest sample rate that holds every frequency that the method listens to."""
+        return RATES_HZ[1]
 
     @abstractmethod
     def frames(self, sound: Sound) -> FrameStream:
@@ -85,10 +86,16 @@ class Method(FrontEnd):
     """
 
     arrays_: Arrays
+    section = ""  # A user's method has its own settings under this key.
 
-    def __init__(self, settings: Mapping[str, Any], *, seed: int = 0) -> None:
+    def __init__(self, settings: Settings, *, seed: int = 0) -> None:
         self.settings = settings
         self.seed = seed
+
+    @property
+    def options(self) -> Any:
+        """The settings that a user's method registered, with the config's changes."""
+        return self.settings.get(self.section, {})
 
     @property
     def alters_audio(self) -> bool:

@@ -3,12 +3,12 @@
 from collections.abc import Callable, Mapping
 from functools import cache
 from itertools import combinations, product
-from typing import Any
 
 import numpy as np
 
 from sitesound.methods.base import Arrays
 from sitesound.methods.folds import balanced_sample, blocked_folds
+from sitesound.settings.methods import SvmSettings
 
 ROWS_PER_PRODUCT = 512
 
@@ -91,7 +91,7 @@ def fit_svm(
     features: np.ndarray,
     activity: np.ndarray,
     recording: np.ndarray,
-    settings: Mapping[str, Any],
+    settings: SvmSettings,
     *,
     distance_unit: float = 1.0,
 ) -> Arrays:

@@ -6,6 +6,7 @@ import numpy as np
 
 from sitesound.methods.base import Arrays
 from sitesound.models.calibration import UNCHANGED
+from sitesound.settings import Settings
 
 ONSETS = "onsets/"  # Before the names of the arrays that the method learned from segments.
 # Format 1 recorded no false events. This share of the true ones puts a stop where that format had it.
@@ -42,7 +43,7 @@ def _events(old: Arrays) -> Arrays:
     }
 
 
-def _summaries(old: Arrays, settings: dict[str, Any], rate_hz: int) -> Arrays:
+def _summaries(old: Arrays, settings: Settings, rate_hz: int) -> Arrays:
     """Each summary covered its own window, and the kernel had a gamma of 0.5."""
     from sitesound.methods.foreground import summaries
     from sitesound.methods.foreground.features import FAST_TEXTURE

@@ -22,6 +22,7 @@ from sitesound.models.calibration import calibrated
 from sitesound.models.silence import Metered, Progress, silenced
 from sitesound.models.storage import ONSETS, Stored, read_models, write_models
 from sitesound.models.timeline import Timeline
+from sitesound.settings import Settings
 from sitesound.sound import Sound
 
 Location = str | PathLike[str]
@@ -34,7 +35,7 @@ class Model:
     method: str
     machine: str
     classes: list[str]
-    settings: dict[str, Any]
+    settings: Settings
     rate_hz: int  # The lowest among the training recordings.
     calibration: list[float]
     validation: list[dict[str, Any]]  # For each activity: accuracy, ci_low, ci_high and n_windows.

@@ -42,7 +42,10 @@ def read_models(path: Path) -> list[Stored]:
         ]
     for model in models:
         if (method := model.description["method"]) not in METHODS:
-            raise InputError(f"{path}: its method '{method}' needs a newer sitesound")
+            raise InputError(
+                f"{path}: its method '{method:.60}' is not built in. If it is your own, name its file with "
+                "--plugin, or under plugins in the config; if not, it needs a newer sitesound"
+            )
         if "embedding" in model.description["settings"]:
             _find_network(model.description["settings"]["embedding"], path.parent)
     return models

@@ -1,15 +1,13 @@
 """Train models, and find by cross-validation how far they can be trusted."""
 
 import logging
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from sitesound.config import pick
 from sitesound.corpus.frames import audio_pieces, training_corpus
 from sitesound.corpus.window_tables import common_rate_hz, machine_windows
 from sitesound.dsp.framing import FrameStream
@@ -29,6 +27,7 @@ from sitesound.models.site import SiteModel
 from sitesound.models.storage import ONSETS
 from sitesound.names import UNKNOWN
 from sitesound.ownership import source_id
+from sitesound.settings import Settings, merged, pick
 from sitesound.sound import Samples, Sound
 
 NEIGHBOUR_LIMIT_S = 300  # Of each other machine's audio, to mix into a machine's own.
@@ -49,7 +48,7 @@ def training_rows(sheet: Sheet, machine: str | None) -> list[list[Recording]]:
 def train_site(
     rows_by_machine: Sequence[Sequence[Recording]],
     name: str,
-    settings: Mapping[str, Any],
+    settings: Settings,
     kept_frames: Callable[[Sound, int], FrameStream] | None = None,
 ) -> SiteModel:
     """A model for each machine, which learns to ignore the others. See FrontEnd for `kept_frames`."""
@@ -103,10 +102,10 @@ def _neighbours(own: pd.DataFrame, tables: Sequence[pd.DataFrame], method: Metho
     return pieces
 
 
-def untrained(name: str, settings: Mapping[str, Any]) -> Method:
+def untrained(name: str, settings: Settings) -> Method:
     own = pick(settings, "window_s", *METHODS[name].sections)
-    if network := own.get("embedding", {}).get("model"):  # The model must find it from any folder.
-        own["embedding"] = own["embedding"] | {"model": str(Path(network).resolve())}
+    if "embedding" in own and (network := own["embedding"]["model"]):  # It must be found from any folder.
+        own = merged(own, {"embedding": {"model": str(Path(network).resolve())}})
     return METHODS[name].load()(own, seed=settings["seeds"][0])
 
 
@@ -130,7 +129,7 @@ def fit_model(
         method=name,
         machine=machine,
         classes=classes,
-        settings=dict(method.settings),
+        settings=method.settings,
         rate_hz=training.rate_hz,
         calibration=list(_calibration(held_out) if len(held_out) else UNCHANGED),
         validation=recalls(held_out).round(4).to_dict("records") if len(held_out) else [],

@@ -5,26 +5,28 @@ from collections.abc import Mapping
 from contextlib import suppress
 from itertools import pairwise
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import soundfile as sf
 
 from sitesound.activity.batch import Inputs
 from sitesound.activity.parts import CONTEXT_S
 from sitesound.errors import InputError
+from sitesound.fingerprint import digest
 from sitesound.inputs.clock.stamp import Stamp
 from sitesound.inputs.clock.starts import Start, Zones, own_stamp
 from sitesound.inputs.decoders.sndfile import read_header
 from sitesound.inputs.recordings import gather_with_starts
 from sitesound.names import slug
-from sitesound.pipeline.fingerprint import digest
 from sitesound.pipeline.plan import declared
+from sitesound.settings import Settings
+from sitesound.settings.site import Application
 
 # For receipts. A run's tables follow its config, so they replace its earlier ones whatever those covered.
 SOURCES = ["the workflow"]
 
 
-class Application(NamedTuple):
+class DayJob(NamedTuple):
     """One job: a day's files, or one file that has no clock."""
 
     model: str
@@ -34,13 +36,13 @@ class Application(NamedTuple):
     notes: list[str]  # On the audio that was passed over.
 
 
-def plan_applications(settings: Mapping[str, Any]) -> dict[str, dict[str, Application]]:
+def plan_applications(settings: Settings) -> dict[str, dict[str, DayJob]]:
     """For each entry of `apply`, by its slug, the jobs by the names of their folders."""
     zones = Zones.named(settings["clock"])
     return {slug(name): plan_jobs(entry, zones) for name, entry in settings["apply"].items()}
 
 
-def plan_jobs(entry: Mapping[str, Any], zones: Zones) -> dict[str, Application]:
+def plan_jobs(entry: Application, zones: Zones) -> dict[str, DayJob]:
     """A job plans its entry again, because a day's file names may not fit on a command line."""
     model = Path(entry["model"])
     notes: list[str] = []
@@ -59,7 +61,7 @@ def plan_jobs(entry: Mapping[str, Any], zones: Zones) -> dict[str, Application]:
         own_starts = {path: given[path] for path in own.values() if path in given}
         audio = Inputs(own, own_starts, neighbours=neighbours.get(name, []))
         inputs, times = declared([model, *own.values(), *audio.neighbours])
-        jobs[name] = Application(entry["model"], audio, inputs, digest([times, repr(audio)]), notes)
+        jobs[name] = DayJob(entry["model"], audio, inputs, digest([times, repr(audio)]), notes)
     return jobs
 
 
@@ -91,7 +93,7 @@ def _listed_s(path: Path) -> float:
     return 0
 
 
-def applied_files(planned: Mapping[str, Mapping[str, Application]]) -> list[str]:
+def applied_files(planned: Mapping[str, Mapping[str, DayJob]]) -> list[str]:
     """Every model and recording, for the record of the run."""
     jobs = (job for own in planned.values() for job in own.values())
     return [str(path) for job in jobs for path in (job.model, *job.audio.files.values())]

@@ -1,4 +1,4 @@
-"""Run a rule's script: each parameter of its `main` is a command-line option."""
+"""Run a rule's script: each parameter of its `main` is a command-line option, and settings are JSON."""
 
 import argparse
 import inspect
@@ -9,7 +9,10 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import get_args, get_origin
 
+from typing_extensions import is_typeddict
+
 from sitesound.errors import NOTE_FORMAT, InputError, explain
+from sitesound.process import prepare_process
 
 ERROR = "error: "
 NOTE = "note: "
@@ -18,11 +21,13 @@ NOTE = "note: "
 def run(main: Callable[..., None], arguments: Sequence[str] | None = None) -> None:
     parser = argparse.ArgumentParser(description=inspect.getdoc(inspect.getmodule(main)))
     for name, parameter in inspect.signature(main).parameters.items():
-        kind = parameter.annotation
-        many = get_origin(parameter.annotation) is list
-        kind = get_args(kind)[0] if many else kind
-        convert = json.loads if get_origin(kind) is dict else kind
-        parser.add_argument(f"--{name}", type=convert, nargs="*" if many else None, required=True)
+        is_list = get_origin(parameter.annotation) is list
+        kind = get_args(parameter.annotation)[0] if is_list else parameter.annotation
+        is_json = get_origin(kind) is dict or is_typeddict(kind)
+        parser.add_argument(
+            f"--{name}", type=json.loads if is_json else kind, nargs="*" if is_list else None, required=True
+        )
+    prepare_process()
     logging.basicConfig(format=NOTE_FORMAT)
     try:
         main(**vars(parser.parse_args(arguments)))

@@ -1,16 +1,17 @@
 """The machines of a run, and the files that each is read from."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from sitesound.errors import InputError
+from sitesound.fingerprint import digest, file_stamp
 from sitesound.generate.presets import simulated_name
 from sitesound.inputs.sheet import Recording, read_sheet, survey_sheet
 from sitesound.names import slug
 from sitesound.pipeline.fetch import plain_folder
-from sitesound.pipeline.fingerprint import digest, file_stamp
+from sitesound.settings import Settings
 
 SYNTHETIC = "synthetic"
 ESC10 = "ESC-10"
@@ -31,14 +32,14 @@ class Source(NamedTuple):
     rows_digest: str = ""
 
 
-def plan_machines(settings: Mapping[str, Any]) -> dict[str, Source]:
+def plan_machines(settings: Settings) -> dict[str, Source]:
     """The sources by slug, in the order of the results table."""
     data = Path(settings["results"]) / "data"
     if settings["recordings"]:
         machines = read_sheet(Path(settings["recordings"])).machines()
         sources = [_listed(settings["recordings"], name, rows) for name, rows in machines.items()]
     elif settings["dataset"]:
-        listed = {
+        listed: dict[str, Iterable[str]] = {
             "utah": settings["utah"]["machines"],
             "mixtures": settings["mixtures"]["tasks"],
             "site_days": settings["site_days"]["tasks"],

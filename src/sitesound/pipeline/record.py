@@ -10,8 +10,9 @@ from importlib import metadata
 from pathlib import Path
 from typing import Any
 
-from sitesound.config import workflow_root
 from sitesound.files import file_sha256, write_text
+from sitesound.paths import workflow_root
+from sitesound.settings import Settings
 
 
 def _commit() -> str | None:
@@ -37,7 +38,7 @@ def _checksums(inputs: Iterable[str], earlier: Mapping[str, Any]) -> dict[str, A
     return checksums
 
 
-def write_record(path: Path, status: str, settings: Mapping[str, Any], inputs: Iterable[str]) -> None:
+def write_record(path: Path, status: str, settings: Settings, inputs: Iterable[str]) -> None:
     earlier = {}
     with suppress(OSError, ValueError, KeyError):
         earlier = json.loads(path.read_bytes())["inputs"]

@@ -13,6 +13,7 @@ from sitesound.files import whole_file
 from sitesound.generate.synthetic import FRAME_RATE
 from sitesound.inputs.audio import AudioFile
 from sitesound.methods.paper import PaperFrontEnd
+from sitesound.settings.methods import StftSettings
 
 
 def save_by_seed(path: Path, arrays: Mapping[int, Mapping[str, np.ndarray]]) -> None:
@@ -37,7 +38,7 @@ def denoised_path(folder: Path, recording: int) -> Path:
     return folder / f"recording_{recording}.wav"
 
 
-def spectrogram_corpus(table: pd.DataFrame, source: Path, stft: Mapping[str, int]) -> Corpus:
+def spectrogram_corpus(table: pd.DataFrame, source: Path, stft: StftSettings) -> Corpus:
     """`source` is a folder of denoised audio, or a synthetic spectrogram.
 
     A spectrogram is four times the size of its audio and quick to compute, so none is kept on disk.

@@ -5,7 +5,6 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -21,6 +20,8 @@ from sitesound.models.site import SiteModel
 from sitesound.models.timeline import Timeline
 from sitesound.names import UNKNOWN, name_key
 from sitesound.ownership import source_id
+from sitesound.settings import Settings
+from sitesound.settings.site import Roles
 
 log = logging.getLogger(__name__)
 
@@ -71,7 +72,7 @@ def rows_to_score(site: SiteModel, sheet: Sheet, machine: str | None = None) -> 
 
 
 def compare(
-    site: SiteModel, rows_by_machine: Mapping[str, Sequence[Recording]], settings: Mapping[str, Any]
+    site: SiteModel, rows_by_machine: Mapping[str, Sequence[Recording]], settings: Settings
 ) -> list[Comparison]:
     """Each file is labelled once, however many machines it has labels for."""
     comparisons = {
@@ -99,7 +100,7 @@ def compare(
     return list(comparisons.values())
 
 
-def _add(comparison: Comparison, take: LabelledAudio, timeline: Timeline, chosen: Mapping[str, Any]) -> None:
+def _add(comparison: Comparison, take: LabelledAudio, timeline: Timeline, chosen: Roles) -> None:
     spellings = {name_key(name): name for name in timeline.classes}
     intervals = [
         span._replace(label=spellings.get(name_key(span.label), span.label)) for span in take.intervals

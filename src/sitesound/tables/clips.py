@@ -9,7 +9,7 @@ from sitesound.evaluation.scores import confusion, recalls
 from sitesound.figures.accuracy import confusion_matrices
 from sitesound.figures.style import save
 from sitesound.files import write_csv
-from sitesound.methods import METHODS
+from sitesound.methods import method_title
 from sitesound.tables.csv_io import write_frame
 from sitesound.tables.owned import write_owned
 
@@ -23,7 +23,7 @@ def write_clip_results(folder: Path, method: str, predictions: pd.DataFrame) -> 
     claimed = counts.sum()[classes["activity"]].to_numpy()
     classes = classes.assign(precision=right / claimed, f1=2 * right / (claimed + classes["n_windows"]))
     accuracy = f"{right.sum() / len(predictions):.1%} of {len(predictions)} clips"
-    figure = confusion_matrices(f"Cross-validated accuracy: {accuracy}", {METHODS[method].title: counts})
+    figure = confusion_matrices(f"Cross-validated accuracy: {accuracy}", {method_title(method): counts})
     listed = predictions[["audio", "label", "predicted", "fold", "confidence"]]
     writers = (
         partial(write_frame, frame=listed, decimals=3),

@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from sitesound.methods import METHODS
+from sitesound.methods import method_title
 from sitesound.names import name_key
 
 
@@ -16,7 +16,7 @@ def table1(accuracy: pd.DataFrame, *, decimals: int = 1) -> pd.DataFrame:
     """Percentages as text. Major and minor make columns; other activities make rows."""
     cells = accuracy.assign(
         text=[f"{100 * value:.{decimals}f}" for value in accuracy["accuracy"]],
-        heading=[METHODS[name].title for name in accuracy["method"]],
+        heading=[method_title(name) for name in accuracy["method"]],
     )
     keys = ["machine", "activity"]
     if set(map(name_key, accuracy["activity"])) <= {"major", "minor"}:

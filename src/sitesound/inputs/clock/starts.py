@@ -1,16 +1,16 @@
 """A recording's start: from its metadata, else its name, else the user. Never from a modification time."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import UTC, datetime, tzinfo
 from pathlib import Path
-from typing import Any, NamedTuple, Self
+from typing import NamedTuple, Self
 
 from sitesound.errors import InputError
 from sitesound.inputs.clock.names import name_stamp
 from sitesound.inputs.clock.stamp import Stamp
 from sitesound.inputs.clock.tags import tag_stamp
 from sitesound.inputs.clock.zones import parse_zone
+from sitesound.settings.site import ClockSettings
 
 SHEET = "the sheet"
 OPTION = "--start"
@@ -52,7 +52,7 @@ class Zones:
     recorder: tzinfo | None = None
 
     @classmethod
-    def named(cls, clock: Mapping[str, Any]) -> Self:
+    def named(cls, clock: ClockSettings) -> Self:
         """From the setting `clock`."""
         names = (clock.get("zone"), clock.get("recorder_zone"))
         try:
