@@ -11,6 +11,7 @@ from sitesound.files import write_csv
 from sitesound.generate.simulator import SimulatedMachine
 from sitesound.inputs.audio import AudioFile, write_wav
 from sitesound.inputs.intervals import Interval
+from sitesound.settings.experiments import PresetName
 from sitesound.sound import Excerpt, Sound
 
 FILES_IN_FOLDER = 4
@@ -28,7 +29,7 @@ class Repeated(Sound):
         return (block for _ in range(self.times) for block in self.sound.blocks())
 
 
-def simulate(path: Path, minutes: float, seed: int, preset: str = "dozer") -> list[Interval]:
+def simulate(path: Path, minutes: float, seed: int, preset: PresetName = "dozer") -> list[Interval]:
     machine = SimulatedMachine(
         preset, load_settings()["simulation"] | {"duration_s": 60 * minutes, "seed": seed}
     )

@@ -94,7 +94,7 @@ def floor(seconds: str) -> None:
     """Print the time of the paper path's three FFTs alone, on float32 blocks that stay in the cache."""
     import scipy.fft
 
-    np.empty(30 * 2**20, np.uint8)  # As in sitesound.process: page faults must not raise the floor.
+    np.empty(31 * 2**20, np.uint8)  # As in sitesound.process: page faults must not raise the floor.
     rng = np.random.default_rng(0)
     denoiser, spectrogram = (rng.standard_normal((128, length), np.float32) for length in (1764, 1024))
     started = time.perf_counter()

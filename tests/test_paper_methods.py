@@ -16,7 +16,8 @@ from sitesound.methods.codebook import histograms
 from sitesound.methods.folds import blocked_folds
 from sitesound.methods.frame_svm import SvmFiltered, SvmOnly
 from sitesound.methods.svd import fit_basis, gram_matrix, project
-from sitesound.methods.svm import Svm, fit_svm
+from sitesound.methods.svm import Svm
+from sitesound.methods.svm_search import fit_svm
 
 SETTINGS = load_settings()
 

@@ -10,6 +10,7 @@ from sitesound.methods import method_title
 from sitesound.pipeline import job
 from sitesound.tables.csv_io import read_frame, write_frame
 from sitesound.tables.formats import write_table
+from sitesound.tables.table import Table
 
 AXIS_LABELS = {
     "denoise": "Denoiser",
@@ -35,11 +36,15 @@ def main(origin: str, parts: list[Path], accuracy: Path, table: list[Path], figu
     shown = {
         "Setting": means["setting"].map(AXIS_LABELS),
         "Value": means["value"],
-        "Method": [method_title(name) for name in means["method"]],
+        "Method": means["method"].map(method_title),
         "Machines": means["machines"].astype(str),
         "Accuracy": [f"{100 * value:.1f}" for value in means["accuracy"]],
     }
-    write_table(table, pd.DataFrame(shown), f"Mean accuracy in percent as one setting changes. {origin}")
+    write_table(
+        table,
+        Table(pd.DataFrame(shown), n_text_columns=3),
+        f"Mean accuracy in percent as one setting changes. {origin}",
+    )
     write_frame(accuracy, means, decimals=4)
 
 

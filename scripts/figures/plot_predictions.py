@@ -39,12 +39,8 @@ def main(
 ) -> None:
     table = read_frame(windows)
     results = {path.stem: read_frame(path) for path in predictions}
-    save(
-        confusion_matrices(
-            f"Confusion: {machine}", {method_title(name): confusion(rows) for name, rows in results.items()}
-        ),
-        matrices,
-    )
+    counts = {method_title(name): confusion(rows) for name, rows in results.items()}
+    save(confusion_matrices(f"Confusion: {machine}", counts), matrices)
     if spectrogram:
         magnitudes = np.load(spectrogram[0])
         levels = pool_decibels([magnitudes], n_frames=len(magnitudes), columns=COLUMNS)

@@ -5,7 +5,8 @@ from pathlib import Path
 from sitesound.corpus.frames import class_indices, seed_masks
 from sitesound.evaluation.experiment import over_seeds, prediction_table
 from sitesound.methods.base import Prediction
-from sitesound.methods.svm import Svm, fit_svm
+from sitesound.methods.svm import Svm
+from sitesound.methods.svm_search import fit_svm
 from sitesound.pipeline import job
 from sitesound.pipeline.stages import load_by_seed, save_by_seed
 from sitesound.settings import Settings

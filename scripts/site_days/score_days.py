@@ -2,29 +2,31 @@
 
 from pathlib import Path
 
-import pandas as pd
-
 from sitesound.evaluation.scores import recalls
+from sitesound.evaluation.stretches import stretch_scores
 from sitesound.inputs.sheet import read_sheet
 from sitesound.methods.plugins import load_plugins
 from sitesound.models.training import train_site, training_rows
 from sitesound.pipeline import job
 from sitesound.scoring.timelines import compare
 from sitesound.settings import Settings
-from sitesound.tables.csv_io import write_frame
+from sitesound.tables.csv_io import stacked, write_frame
 
 
-def main(settings: Settings, method: str, folder: Path, output: Path) -> None:
+def main(settings: Settings, method: str, folder: Path, scores: Path, stretches: Path) -> None:
     load_plugins(settings["plugins"])
     sheet = read_sheet(folder / "recordings.csv")
     site = train_site(training_rows(sheet, None), method, settings)
-    tables = {}
+    by_activity = {}
+    by_stretch = {}
     for row in (row for row in sheet.recordings if row.split == "test"):
         (comparison,) = compare(site, {row.machine: [row]}, settings)
-        scores = recalls(comparison.predictions)
-        tables[f"{row.machine}, {row.take}", method] = scores.assign(origin="site_days", day=row.take)
-    table = pd.concat(tables, names=["machine", "method"]).reset_index(["machine", "method"])
-    write_frame(output, table, decimals=4)
+        key = (f"{row.machine}, {row.take}", method)
+        columns = {"origin": "site_days", "day": row.take, "task": row.machine}
+        by_activity[key] = recalls(comparison.predictions).assign(**columns)
+        by_stretch[key] = stretch_scores(comparison.predictions).assign(**columns)
+    write_frame(scores, stacked(by_activity, ["machine", "method"]), decimals=4)
+    write_frame(stretches, stacked(by_stretch, ["machine", "method"]))
 
 
 if __name__ == "__main__":

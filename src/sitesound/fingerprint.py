@@ -33,6 +33,7 @@ def file_stamp(path: Path) -> str:
     return ""
 
 
+@cache
 def _module_files(name: str, folder: Path) -> set[Path]:
     """The files under a folder that importing `name` runs. The last part may be a function or class."""
     parts = name.split(".")

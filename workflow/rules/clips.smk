@@ -17,7 +17,7 @@ rule crossval:
         network=method_files,
         name=lambda wildcards: source(wildcards).name,
         rows=lambda wildcards: source(wildcards).rows_digest,
-        code=lambda wildcards: code("clips/crossval", wildcards.method),
+        code=code("clips/crossval"),
     shell:
         "script clips/crossval --settings {params.settings:q} --sheet {input.sheet:q} --machine={params.name:q} "
         "--method {wildcards.method:q} --predictions {output.predictions:q} 2> {log:q}"

@@ -11,7 +11,6 @@ from sitesound.inputs.yaml_file import read_yaml
 from sitesound.methods import METHODS, PAPERS_METHODS
 from sitesound.methods.plugins import method_fingerprint, plugins_of
 from sitesound.names import slug
-from sitesound.pipeline.applications import applied_files, plan_applications
 from sitesound.pipeline.plan import ESC10, SYNTHETIC, declared, folder_digest, listed_files, plan_machines
 from sitesound.pipeline.resources import needs
 from sitesound.settings import LABEL_KEYS, SITE_KEYS, pick
@@ -24,7 +23,11 @@ try:
     SETTINGS = load_settings(as_typed(config, map(Path, GIVEN.configfiles), GIVEN.config_args or []))
     check_writable(Path(SETTINGS["results"]))
     MACHINES = plan_machines(SETTINGS)
-    APPLICATIONS = plan_applications(SETTINGS)
+    APPLICATIONS = {}
+    if SETTINGS["apply"]:  # Planning these imports the models' code, which would slow every other run.
+        from sitesound.pipeline.applications import plan_applications
+
+        APPLICATIONS = plan_applications(SETTINGS)
 except (InputError, OSError) as error:
     sys.exit("\n".join(f"error: {line}" for line in explain(error).splitlines()))
 
@@ -38,7 +41,8 @@ USES_CONDA = bool(workflow.deployment_settings.deployment_method)
 ENVIRONMENT = "sitesound" if USES_CONDA else str(ROOT / "environment.yml")
 HAS_SYNTHETIC = SYNTHETIC in MACHINES and MACHINES[SYNTHETIC].origin == SYNTHETIC
 AUDIO_MACHINES = [machine for machine, source in MACHINES.items() if source.origin != SYNTHETIC]
-SWEPT = [name for name, values in SETTINGS["sweep"].items() if values and HAS_SYNTHETIC]
+SWEPT = [(name, float(value)) for name, values in SETTINGS["sweep"].items() for value in values]
+SWEPT = list(dict.fromkeys(SWEPT)) if HAS_SYNTHETIC else []
 LECTURE = SETTINGS["lecture"] | {"clips": SETTINGS["lecture"]["clips"] or SETTINGS["recordings"]}
 WINDOW_KEYS = (*LABEL_KEYS, "window_s")
 
@@ -61,9 +65,14 @@ wildcard_constraints:
 
 
 def code(script, *methods):
-    """A hash of all that a script imports, and of the methods that it loads by name."""
-    own = fingerprint((ROOT / "scripts" / f"{script}.py",))
-    return "-".join([own, *map(method_fingerprint, methods)])
+    """A hash of all that a script imports, and of the methods that it loads by name or by wildcard."""
+
+    def hashed(wildcards):
+        loaded = [*methods, wildcards.method] if hasattr(wildcards, "method") else methods
+        own = fingerprint((ROOT / "scripts" / f"{script}.py",))
+        return "-".join([own, *map(method_fingerprint, loaded)])
+
+    return hashed
 
 
 def unwatched(value):
@@ -99,10 +108,26 @@ def audio_digest(wildcards):
     return source(wildcards).audio_digest
 
 
-def score_files():
+def score_files(kind):
+    """Every machine's `scores` or `stretches`."""
     if SETTINGS["dataset"] == "site_days":
-        return expand(rules.score_days.output, machine=MACHINES, method=SETTINGS["methods"])
-    return expand(rules.score.output, machine=scored_machines())
+        return expand(rules.score_days.output[kind], machine=MACHINES, method=SETTINGS["methods"])
+    return expand(rules.score.output[kind], machine=scored_machines())
+
+
+def scored_settings(wildcards):
+    """All that the scores depend on, for `sitesound compare`. Each of these reruns the tables anyway."""
+    keys = ["recordings", "dataset", "crossval", "methods", "seeds", *WINDOW_KEYS]
+    is_split = not SETTINGS["crossval"] and SETTINGS["dataset"] != "site_days"
+    keys += ["train_s" if is_split else "folds"]
+    if SETTINGS["dataset"]:
+        keys += [key for key in ("fetch", SETTINGS["dataset"]) if key in SETTINGS]
+    elif not SETTINGS["recordings"]:
+        keys += ["synthetic", "simulation"]
+    keys += [key for name in SETTINGS["methods"] for key in METHODS[name].sections]
+    code_of = {name: method_fingerprint(name) for name in SETTINGS["methods"]}
+    files_of = {own.name: own.rows_digest for own in MACHINES.values() if own.rows_digest}
+    return settings(*keys, code_of=code_of, files_of=files_of)(wildcards)
 
 
 def one_of(names):
@@ -149,6 +174,12 @@ def machine_predictions(wildcards):
     return [f"{STAGE}/{folder}/{method}.csv" for method in machine_methods(wildcards.machine)]
 
 
+def sweep_point(setting, value):
+    if value == SETTINGS["synthetic"][setting]:
+        return rules.sweep_default.output[0]
+    return expand(rules.sweep.output, setting=setting, value=value)[0]
+
+
 def origin_caption(machines):
     return origin_note(MACHINES[machine].origin for machine in machines)
 
@@ -171,7 +202,7 @@ def table(name, suffixes=("csv", "md", "tex")):
 def default_targets():
     if APPLICATIONS:
         return expand(rules.join_summaries.output, model=APPLICATIONS)
-    targets = [*rules.tables.output, *rules.plot_accuracy.output]
+    targets = [*rules.tables.input, *rules.plot_accuracy.output]
     if SETTINGS["dataset"] == "site_days":
         return [*map(str, targets), *rules.days_table.output]
     if SETTINGS["crossval"]:

@@ -54,7 +54,7 @@ rule plot_clusters:
 rule plot_accuracy:
     """The chart of Table 1."""
     input:
-        accuracy=rules.tables.output.accuracy,
+        accuracy=rules.accuracy.output.accuracy,
     output:
         figure("table1_accuracy", "accuracy", "Figures", figure="Table 1 as a chart"),
     log:
@@ -69,27 +69,6 @@ rule plot_accuracy:
         code=code("figures/plot_accuracy"),
     shell:
         "script figures/plot_accuracy --accuracy {input.accuracy:q} --figure {output:q} 2> {log:q}"
-
-
-rule plot_sweep:
-    """Where each method breaks."""
-    input:
-        parts=expand(rules.sweep.output, setting=SWEPT),
-    output:
-        table=f"{RESULTS}/tables/sweep.csv",
-        figure=figure("synthetic_sweep", "sweep", "Figures", figure="Synthetic difficulty"),
-    log:
-        f"{LOGS}/plot_sweep.log",
-    conda:
-        ENVIRONMENT
-    threads: 1
-    resources:
-        **needs(),
-    params:
-        code=code("figures/plot_sweep"),
-    shell:
-        "script figures/plot_sweep --parts {input.parts:q} --table {output.table:q} "
-        "--figure {output.figure:q} 2> {log:q}"
 
 
 rule plot_singular_values:
@@ -161,9 +140,13 @@ rule plot_predictions:
 rule reference:
     """For maintainers: keep this run's small tables and main figures, which a test compares with."""
     input:
-        rules.tables.output.accuracy,
-        rules.tables.output.ours[1],
-        rules.tables.output.both[1],
+        rules.accuracy.output.accuracy,
+        rules.accuracy.output.ours[1],
+        rules.accuracy.output.both[1],
+        rules.accuracy.output.means,
+        rules.compare.output.overall,
+        rules.claims.output[1],
+        rules.pauses.output,
         rules.plot_sweep.output.table,
         rules.plot_sweep.output.figure[0],
         rules.plot_accuracy.output[0],

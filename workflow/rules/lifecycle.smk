@@ -21,7 +21,10 @@ localrules:
     majority_vote,
     svd,
     score,
-    tables,
+    sweep_default,
+    accuracy,
+    compare,
+    claims,
     join_summaries,
     reference,
 
@@ -29,7 +32,8 @@ localrules:
 def run_inputs():
     sheets = {source.sheet for source in MACHINES.values()} | {LECTURE["clips"], LECTURE["hits"]}
     files = [path for sheet in sheets if sheet for path in (sheet, *map(str, listed_files(sheet)))]
-    files += applied_files(APPLICATIONS)
+    for day in (day for days in APPLICATIONS.values() for day in days.values()):
+        files += [day.model, *map(str, day.audio.files.values())]
     files += [path for source in MACHINES.values() for path in source.audio]
     return [*files, *filter(None, [LECTURE["track"]])]
 
@@ -52,7 +56,7 @@ def record(status):
 
 
 def summary():
-    has_tables = any(job.name == "tables" for job in workflow.dag.jobs)
+    has_tables = {"accuracy", "compare"} <= {job.name for job in workflow.dag.jobs}
     return run_summary(Path(RESULTS), has_tables=has_tables)
 
 

@@ -18,7 +18,7 @@ rule evaluate:
         settings=method_settings(),
         files=audio_digest,
         network=method_files,
-        code=lambda wildcards: code("methods/evaluate", wildcards.method),
+        code=code("methods/evaluate"),
     shell:
         "script methods/evaluate --settings {params.settings:q} --method {wildcards.method:q} "
         "--windows {input.windows:q} --predictions {output.predictions:q} 2> {log:q}"

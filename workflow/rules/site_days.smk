@@ -24,7 +24,8 @@ rule score_days:
     input:
         folder=rules.mix_days.output.folder,
     output:
-        f"{STAGE}/days/{{method}}.csv",
+        scores=f"{STAGE}/days/{{method}}.csv",
+        stretches=f"{STAGE}/days/{{method}}.stretches.csv",
     log:
         f"{LOGS}/{{machine}}/days_{{method}}.log",
     conda:
@@ -35,10 +36,10 @@ rule score_days:
     params:
         settings=method_settings(*LABEL_KEYS, "roles", "folds", "seeds", for_model=True),
         network=method_files,
-        code=lambda wildcards: code("site_days/score_days", wildcards.method),
+        code=code("site_days/score_days"),
     shell:
         "script site_days/score_days --settings {params.settings:q} --method {wildcards.method:q} "
-        "--folder {input.folder:q} --output {output:q} 2> {log:q}"
+        "--folder {input.folder:q} --scores {output.scores:q} --stretches {output.stretches:q} 2> {log:q}"
 
 
 rule days_table:

@@ -11,7 +11,7 @@ from sitesound.cli.checking import check, labels
 from sitesound.cli.labelling import label, suggest
 from sitesound.cli.learning import crossval, evaluate, train
 from sitesound.cli.processing import denoise, predict
-from sitesound.cli.workflow import run
+from sitesound.cli.workflow import compare, run
 from sitesound.errors import NOTE_FORMAT, InputError, explain
 from sitesound.process import prepare_process
 
@@ -28,7 +28,7 @@ class _Commands(click.Group):
 
 @click.group(
     cls=_Commands,
-    commands=[check, crossval, denoise, evaluate, label, labels, predict, run, suggest, train],
+    commands=[check, compare, crossval, denoise, evaluate, label, labels, predict, run, suggest, train],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="sitesound")

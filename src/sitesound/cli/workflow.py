@@ -1,4 +1,4 @@
-"""The command that runs the Snakemake workflow."""
+"""The commands that run the Snakemake workflow, and compare its runs."""
 
 import os
 import sys
@@ -7,6 +7,7 @@ from pathlib import Path
 
 import click
 
+from sitesound.cli.options import PATH
 from sitesound.errors import InputError
 
 
@@ -34,3 +35,32 @@ def run(slurm: bool, snakemake_output: bool, arguments: tuple[str, ...]) -> None
     console = [] if snakemake_output else ["--logger", "sitesound"]
     snakemake = [sys.executable, "-m", "snakemake", *console, "--snakefile", str(root / "Snakefile")]
     os.execv(sys.executable, [*snakemake, *arguments])
+
+
+@click.command()
+@click.argument("folders", type=PATH, nargs=-1, required=True)
+@click.option("-o", "--output", type=PATH, help="A CSV file for the comparisons.")
+def compare(folders: tuple[Path, ...], output: Path | None) -> None:
+    """Test the differences in accuracy between results folders, and list the settings that differ."""
+    from sitesound.evaluation.runs import compare_runs
+    from sitesound.ownership import owned_file
+    from sitesound.tables.console import difference_text
+    from sitesound.tables.csv_io import write_frame
+    from sitesound.tables.origins import ORIGINS
+
+    methods, settings = compare_runs(folders)
+    click.echo("No setting differs." if settings.empty else "Settings that differ:")
+    for key, values in settings.iterrows():
+        click.echo(f"  {key}: " + ", ".join(f"{value} in {run}" for run, value in values.items()))
+    for origin, rows in methods.groupby("origin", sort=False):
+        click.echo(f"\n{ORIGINS.get(origin, origin)}")
+        for row in rows.to_dict("records"):
+            first, second = (
+                f"{row[f'method_{side}']} in {row[f'run_{side}']} ({row[f'accuracy_{side}']:.1%})"
+                for side in "ab"
+            )
+            click.echo(f"  {first} against {second}\n    {difference_text(row)}")
+    if output:
+        with owned_file(output, ["sitesound compare"]) as partial:
+            write_frame(partial, methods, decimals=None)
+        click.echo(f"\nWrote {output}")

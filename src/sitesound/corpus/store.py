@@ -23,7 +23,7 @@ class Store:
     def put(self, window: int, matrices: Sequence[np.ndarray]) -> None:
         self._places[window] = (self._file.seek(0, 2), [matrix.shape for matrix in matrices])
         for matrix in matrices:
-            self._file.write(matrix.astype(np.float32).tobytes())
+            self._file.write(np.ascontiguousarray(matrix, np.float32).tobytes())
 
     def get(self, window: int) -> list[np.ndarray]:
         offset, shapes = self._places[window]

@@ -5,7 +5,6 @@ from itertools import islice, pairwise
 from typing import NamedTuple
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 
 FRAMES_PER_BLOCK = 128  # A block and its spectrum stay in the processor's cache.
 
@@ -15,6 +14,13 @@ class FrameStream(NamedTuple):
 
     blocks: Iterable[np.ndarray]
     frame_rate: float
+
+
+def _frames(samples: np.ndarray, count: int, length: int, hop: int) -> np.ndarray:
+    """A view of shape (count, length). sliding_window_view's checks would take longer than using it."""
+    return np.ndarray(
+        (count, length), samples.dtype, samples, strides=(hop * samples.itemsize, samples.itemsize)
+    )
 
 
 def frame_blocks(
@@ -38,15 +44,15 @@ def frame_blocks(
         if n_pending >= span + lead:
             samples = np.concatenate(pending)
             while len(samples) >= span + lead:
-                yield sliding_window_view(samples[:span], length)[::hop]
+                yield _frames(samples, FRAMES_PER_BLOCK, length, hop)
                 samples = samples[step:]
                 n_frames = n_frames + FRAMES_PER_BLOCK
             pending = [samples]
             n_pending = len(samples)
     remaining = max(1, -(-n_samples // hop)) - n_frames
-    frames = sliding_window_view(np.concatenate([*pending, np.zeros(length, np.float32)]), length)[::hop]
+    frames = _frames(np.concatenate([*pending, np.zeros(length, np.float32)]), remaining, length, hop)
     for first in range(0, remaining, FRAMES_PER_BLOCK):
-        yield frames[first : min(remaining, first + FRAMES_PER_BLOCK)]
+        yield frames[first : first + FRAMES_PER_BLOCK]
 
 
 def with_context(
@@ -86,7 +92,8 @@ def cut_windows(stream: FrameStream, edges_s: np.ndarray) -> Iterator[np.ndarray
                 parts.append(block[max(0, first - block_start) : max(stop, first + 1) - block_start])
             if max(stop, first + 1) <= block_start + len(block) or (following := next(blocks, None)) is None:
                 break
-            block, block_start = following, block_start + len(block)
+            block_start += len(block)
+            block = following
         yield np.concatenate(parts or [block[-1:]])
     for _ in blocks:  # Readers make their last checks at the end of a file.
         pass

@@ -22,7 +22,7 @@ class Fourier:
         self.padded = np.zeros((FRAMES_PER_BLOCK, dft_samples), np.float32)
 
     def __call__(self, frames: np.ndarray) -> np.ndarray:
-        np.multiply(frames, self.window, out=self.padded[: len(frames), : len(self.window)])
+        np.einsum("ij,j->ij", frames, self.window, out=self.padded[: len(frames), : len(self.window)])
         return scipy.fft.rfft(self.padded[: len(frames)])
 
 

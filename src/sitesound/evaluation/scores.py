@@ -1,5 +1,7 @@
 """Recall with a confidence interval, and confusion matrices, from tables of predictions."""
 
+from collections.abc import Mapping
+
 import numpy as np
 import pandas as pd
 from scipy.special import stdtrit
@@ -62,20 +64,27 @@ def _units(windows: pd.DataFrame) -> np.ndarray:
     return run_numbers(windows)
 
 
+def scored_windows(predictions: pd.DataFrame) -> pd.DataFrame:
+    """The labelled rows, each with its `weight`, and the share of it that was a `hit`."""
+    scored = predictions[predictions["label"] != ""]
+    shares = _shares(scored).reindex(columns=scored["label"].unique(), fill_value=0.0)
+    own_column = shares.columns.get_indexer(scored["label"])
+    return scored.assign(
+        weight=scored.get("weight", 1.0), hit=shares.to_numpy()[np.arange(len(scored)), own_column]
+    )
+
+
 def recalls(predictions: pd.DataFrame) -> pd.DataFrame:
     """A row an activity: its recall averaged over seeds, a 95% interval, and its distinct test windows.
 
     Windows count alike, unless the table has a column `weight`.
     """
-    scored = predictions[predictions["label"] != ""]
-    scored = scored.assign(weight=scored.get("weight", 1.0))
-    shares = _shares(scored)
+    scored = scored_windows(predictions)
     rows = []
     for activity in sorted(set(scored["label"]), key=name_key):
-        own = scored[scored["label"] == activity].assign(hit=shares.get(activity, 0.0))
-        by_seed = (own["hit"] * own["weight"]).groupby(own["seed"]).sum() / own.groupby("seed")[
-            "weight"
-        ].sum()
+        own = scored[scored["label"] == activity]
+        right = (own["hit"] * own["weight"]).groupby(own["seed"]).sum()
+        by_seed = right / own.groupby("seed")["weight"].sum()
         seed_variance = by_seed.var() / len(by_seed) if len(by_seed) > 1 else 0
         windows = own.groupby("window")[["recording", "take", "weight", "hit"]].mean()
         low, high = clustered_interval(
@@ -86,14 +95,18 @@ def recalls(predictions: pd.DataFrame) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=["activity", "accuracy", "ci_low", "ci_high", "n_windows"])
 
 
-def mean_interval(predictions: pd.DataFrame) -> tuple[float, float, float]:
-    """The mean recall and its interval, from the activities' own (Zou and Donner's MOVER, 2008)."""
-    table = recalls(predictions)
-    mean = float(table["accuracy"].mean())
-    below, above = (
-        np.linalg.norm(table[end] - table["accuracy"]) / len(table) for end in ("ci_low", "ci_high")
-    )
+def mean_interval(scores: pd.DataFrame) -> tuple[float, float, float]:
+    """The mean of independent accuracies and its interval, from their own (Zou and Donner's MOVER, 2008)."""
+    mean = float(scores["accuracy"].mean())
+    below = np.linalg.norm(scores["accuracy"] - scores["ci_low"]) / len(scores)
+    above = np.linalg.norm(scores["ci_high"] - scores["accuracy"]) / len(scores)
     return mean, mean - float(below), mean + float(above)
+
+
+def mean_intervals(predictions: Mapping[str, pd.DataFrame]) -> pd.DataFrame:
+    """A row for each method's predictions on one machine."""
+    rows = [(method, *mean_interval(recalls(own))) for method, own in predictions.items()]
+    return pd.DataFrame(rows, columns=["method", "accuracy", "ci_low", "ci_high"])
 
 
 def mean_accuracy(predictions: pd.DataFrame) -> float:

@@ -5,9 +5,12 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from sitesound.figures.style import COLUMN_IN, PAGE_IN, method_style, new_figure
+from sitesound.figures.style import COLUMN_IN, PAGE_IN, method_styles, new_figure
+
+LOG_RATIO = 8  # Values that span this factor or more get a logarithmic axis.
 
 
 def _slant(names: Iterable[str]) -> dict[str, Any]:
@@ -21,47 +24,59 @@ def accuracy_chart(accuracy: pd.DataFrame) -> Figure:
     height_in = min(60, 1.2 + len(rows) * (0.1 + 0.06 * len(methods)))
     figure = new_figure("Accuracy by machine and activity, with 95% intervals", PAGE_IN, height_in)
     axes = figure.subplots()
+    styles = method_styles(methods)
     for index, method in enumerate(methods):
         own = accuracy[accuracy["method"] == method]
         y = rows.get_indexer(pd.MultiIndex.from_frame(own[["machine", "activity"]]))
         errors = 100 * np.abs(own[["ci_low", "ci_high"]].to_numpy().T - own["accuracy"].to_numpy())
         offset = 0.8 * ((index + 0.5) / len(methods) - 0.5)
-        axes.errorbar(100 * own["accuracy"], y + offset, xerr=errors, ls="", lw=0.7, **method_style(method))
+        axes.errorbar(100 * own["accuracy"], y + offset, xerr=errors, ls="", lw=0.7, **styles[method])
     for y in np.flatnonzero(pd.factorize(rows.get_level_values(0))[0] % 2):
         axes.axhspan(y - 0.5, y + 0.5, color="#F2F2F2", linewidth=0, zorder=0)
     axes.set_yticks(range(len(rows)), [f"{machine}: {activity}" for machine, activity in rows])
-    axes.set(xlabel="Recall (%)", xlim=(0, 102), ylim=(len(rows) - 0.5, -0.5))
+    axes.set(xlabel="Recall (%), with 95% intervals", xlim=(0, 102), ylim=(len(rows) - 0.5, -0.5))
     figure.legend(loc="outside lower center", ncols=min(len(methods), 5))
     return figure
+
+
+def _place_values(axes: Axes, values: pd.Series) -> pd.Series:
+    """Set up the x axis, and return where each value lies on it. Numbers lie to scale."""
+    numbers = pd.to_numeric(values, errors="coerce")
+    if numbers.isna().any():
+        names = [str(value).replace("_", " ") for value in values.unique()]
+        axes.set_xticks(range(len(names)), names, **_slant(names))
+        axes.set_xlim(-0.4, len(names) - 0.6)
+        return pd.Series(pd.factorize(values)[0], values.index)
+    if numbers.min() > 0 and numbers.max() >= LOG_RATIO * numbers.min():
+        axes.set_xscale("log")
+        axes.minorticks_off()
+    axes.set_xticks(numbers.unique(), [f"{number:g}" for number in numbers.unique()])
+    return numbers
 
 
 def sweep_chart(title: str, sweep: pd.DataFrame, axis_labels: Mapping[str, str]) -> Figure:
     """A panel a setting. `sweep` has the columns setting, value, method and accuracy.
 
-    If it also has ci_low and ci_high, they are shown as bars.
+    If it also has ci_low and ci_high, they are shown as bands.
     """
     settings = sweep["setting"].unique()
-    methods = list(sweep["method"].unique())
-    n_columns = 2 if len(settings) <= 4 else 3
+    styles = method_styles(sweep["method"].unique())
+    n_columns = min(len(settings), 2 if len(settings) <= 4 else 3)
     n_rows = -(-len(settings) // n_columns)
-    figure = new_figure(title, PAGE_IN, 0.8 + 1.9 * n_rows)
+    figure = new_figure(title, PAGE_IN if n_columns > 1 else 1.4 * COLUMN_IN, 0.6 + 1.9 * n_rows)
     panels = figure.subplots(n_rows, n_columns, sharey=True, squeeze=False).ravel()
     lines = {}
     for axes, setting in zip(panels, settings, strict=False):
         rows = sweep[sweep["setting"] == setting]
-        values = pd.Index(rows["value"].unique())
-        ordered = pd.to_numeric(values, errors="coerce").notna().all()
+        rows = rows.assign(x=_place_values(axes, rows["value"])).sort_values("x", kind="stable")
+        is_numeric = pd.to_numeric(rows["value"], errors="coerce").notna().all()
         for method, own in rows.groupby("method", sort=False):
-            style = method_style(method) | ({} if ordered else {"ls": ""})
-            x = values.get_indexer(own["value"]).astype(float)
+            style = styles[method] | ({} if is_numeric else {"ls": ""})
+            (lines[method],) = axes.plot(own["x"], 100 * own["accuracy"], **style)
             if "ci_low" in own:
-                x += 0.08 * (methods.index(method) - (len(methods) - 1) / 2)  # So that bars do not overlap.
-                axes.vlines(x, 100 * own["ci_low"], 100 * own["ci_high"], color=style["color"], lw=0.7)
-            (lines[method],) = axes.plot(x, 100 * own["accuracy"], **style)
-        names = [str(value).removesuffix(".0").replace("_", " ") for value in values]
-        axes.set_xticks(range(len(values)), names, **_slant(names))
-        axes.set_xlim(-0.4, len(values) - 0.6)
-        axes.set_xlabel(axis_labels[setting])
+                band = (100 * own["ci_low"], 100 * own["ci_high"])
+                axes.fill_between(own["x"], *band, color=style["color"], alpha=0.15, linewidth=0)
+        axes.set_xlabel(axis_labels[setting] + (", log scale" if axes.get_xscale() == "log" else ""))
         axes.grid(axis="y", color="#E5E5E5")
     for axes in panels[len(settings) :]:
         axes.set_axis_off()

@@ -12,6 +12,7 @@ from sitesound.figures.style import COLUMN_IN, PAGE_IN, colour_legend, new_figur
 from sitesound.sound import Sound
 
 SPECIFIC_SHARE = 0.8
+MAX_NUMBERED = 14  # Of a panel's clusters, the largest.
 
 
 def denoising(machine: str, original: Sound, denoised: Sound) -> Figure:
@@ -27,35 +28,48 @@ def denoising(machine: str, original: Sound, denoised: Sound) -> Figure:
     return figure
 
 
-def _number_clusters(axes: Axes, points: np.ndarray, cluster: np.ndarray, shown: np.ndarray) -> None:
-    """Clusters that lie on top of one another in this plane share one label."""
-    places: dict[tuple[float, float], list[str]] = {}
-    reach = 0.08 * np.ptp(points, axis=0)
-    for k in shown:
-        centre = points[cluster == k].mean(axis=0)
-        place = next((other for other in places if all(abs(centre - other) < reach)), tuple(centre))
-        places.setdefault(place, []).append(str(k + 1))
-    for (x, y), numbers in places.items():
-        box = {"boxstyle": "round,pad=0.15", "facecolor": "white", "linewidth": 0.5}
-        axes.text(x, y, ", ".join(numbers), ha="center", va="center", bbox=box)
+def _principal_plane(features: np.ndarray, cluster: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Frames as points of shape (frames, 2), and the share of the variance between clusters along each axis.
+
+    The plane that spreads the clusters' centres most shows them better than any two singular vectors.
+    """
+    centred = features - features.mean(axis=0)
+    spread = [centred[cluster == k].mean(axis=0) * np.sqrt(np.sum(cluster == k)) for k in np.unique(cluster)]
+    _, strengths, directions = np.linalg.svd(spread, full_matrices=False)
+    missing = max(0, 2 - len(strengths))
+    points = np.pad(centred @ directions[:2].T, ((0, 0), (0, missing)))
+    shares = np.pad(np.square(strengths[:2]) / (np.square(strengths).sum() or 1), (0, missing))
+    return points / np.maximum(points.std(axis=0), 1e-30), shares
+
+
+def _number_clusters(axes: Axes, centres: Mapping[int, np.ndarray]) -> None:
+    """Numbers stand in the margin, with a line to each centre, so that they hide no frame."""
+    by_height = sorted(centres, key=lambda k: centres[k][1])
+    heights = (np.arange(len(centres)) + 0.5) / len(centres)
+    leader = {"arrowstyle": "-", "linewidth": 0.4, "color": "#444444", "shrinkB": 0, "relpos": (0, 0.5)}
+    for k, height in zip(by_height, heights, strict=True):
+        axes.plot(*centres[k], marker="+", color="black", markeredgewidth=0.7)
+        axes.annotate(
+            str(k + 1),
+            tuple(centres[k]),
+            (1.02, height),
+            textcoords="axes fraction",
+            va="center",
+            arrowprops=leader,
+        )
 
 
 def clusters(machine: str, features: np.ndarray, cluster: np.ndarray, labels: np.ndarray) -> Figure:
     """Training frames in a panel an activity. The arguments have an entry a frame."""
     colours = activity_colours(labels)
     names = [name for name in colours if name in labels]
-    shares = np.array([np.bincount(cluster[labels == name], minlength=cluster.max() + 1) for name in names])
-    shares = shares / shares.sum(axis=1, keepdims=True)
-    specific = shares.max(axis=0) >= SPECIFIC_SHARE * shares.sum(axis=0)
-    cluster_colours = np.where(
-        specific, np.array([colours[name] for name in names])[shares.argmax(axis=0)], GREY
-    )
-    present = np.unique(cluster)
-    centres = np.array([features[cluster == k].mean(axis=0) for k in present])
-    # The plane that spreads the centres most shows them better than any two singular vectors.
-    spread = (centres - features.mean(axis=0)) * np.sqrt(np.bincount(cluster)[present, None])
-    plane = np.linalg.svd(spread)[2][:2].T
-    points = np.pad(features @ plane, ((0, 0), (0, 2 - plane.shape[1]))) * np.sqrt(len(features))
+    counts = np.array([np.bincount(cluster[labels == name], minlength=cluster.max() + 1) for name in names])
+    shares = counts / counts.sum(axis=1, keepdims=True)  # (activities, clusters)
+    is_specific = shares.max(axis=0) >= SPECIFIC_SHARE * shares.sum(axis=0)
+    owners_colours = np.array([colours[name] for name in names])[shares.argmax(axis=0)]
+    cluster_colours = np.where(is_specific, owners_colours, GREY)
+    points, explained = _principal_plane(features, cluster)
+
     n_columns = min(len(names), 3)
     n_rows = -(-len(names) // n_columns)
     figure = new_figure(f"Shared and class-specific clusters: {machine}", PAGE_IN, 0.9 + 2.4 * n_rows)
@@ -63,14 +77,19 @@ def clusters(machine: str, features: np.ndarray, cluster: np.ndarray, labels: np
     for axes, name, own in zip(panels, names, shares, strict=False):
         shown = np.flatnonzero(labels == name)[:: max(1, len(labels) // 8000)]
         axes.scatter(*points[shown].T, c=cluster_colours[cluster[shown]], s=3, linewidths=0, rasterized=True)
-        _number_clusters(axes, points, cluster, present[own[present] >= 0.01])
+        numbered = [k for k in np.argsort(-own)[:MAX_NUMBERED].tolist() if own[k] >= 0.01]
+        _number_clusters(axes, {k: points[cluster == k].mean(axis=0) for k in numbered})
         axes.set_title(f"Frames labelled {name}")
     for axes in panels[len(names) :]:
         axes.set_axis_off()
-    figure.supylabel("Second direction (standard deviations)")
+    across, up = (
+        f"Principal axis {number} of the cluster centres\n({share:.0%} of their variance), in frames' SD"
+        for number, share in enumerate(explained, 1)
+    )
+    figure.supylabel(up, ha="left", multialignment="center")
     for axes in panels[len(names) - n_columns : len(names)]:
-        axes.set_xlabel("First direction (standard deviations)")
-    colour_legend(figure, {"shared": GREY} | {f"specific to {name}": colours[name] for name in names})
+        axes.set_xlabel(across)
+    colour_legend(figure, {"shared cluster": GREY} | {f"specific to {name}": colours[name] for name in names})
     return figure
 
 

@@ -76,6 +76,19 @@ class SimulatedMachine(Sound):
         site = site_level * np.exp(0.3 * wander(n, 6 * CONTROL_HZ, rng))
         return np.vstack([running, work.T, speed, site, site_level * passing])
 
+    def _controls_at(self, position: np.ndarray) -> Iterator[np.ndarray]:
+        """Each control, interpolated at rising positions. This is np.interp with one search for them all."""
+        knots = np.arange(int(position[0]), int(position[-1]) + 2)
+        counts = np.diff(np.searchsorted(position, knots))
+        fraction = position - np.repeat(knots[:-1], counts)
+        for values in self.controls[:, knots]:
+            yield np.repeat(np.diff(values), counts) * fraction + np.repeat(values[:-1], counts)
+
+    def is_working(self, times_s: np.ndarray) -> np.ndarray:
+        """Whether a burst of work is under way, which the weak labels do not tell."""
+        _, load, *_ = self.controls
+        return load[(times_s * CONTROL_HZ).astype(int)] > 0
+
     def _engine_cycles(self) -> np.ndarray:
         """One cycle of the idling engine and one of what load adds, which is brighter."""
         order = np.arange(1, HARMONICS + 1)
@@ -98,10 +111,7 @@ class SimulatedMachine(Sound):
         elapsed = 0.0  # Seconds of the engine at its idling speed.
         for first in range(0, self.n_samples, BLOCK_SAMPLES):
             position = np.arange(first, min(first + BLOCK_SAMPLES, self.n_samples)) * (CONTROL_HZ / rate)
-            knots = np.arange(int(position[0]), int(position[-1]) + 2)
-            running, load, hydraulics, impacts, tracks, speed, site, passing = (
-                np.interp(position, knots, control[knots]) for control in self.controls
-            )
+            running, load, hydraulics, impacts, tracks, speed, site, passing = self._controls_at(position)
             clock = elapsed + np.cumsum(speed) / rate
             phase = (clock * (preset.firing_hz * CYCLE_SAMPLES)).astype(np.int64) % CYCLE_SAMPLES
             noise = rng.standard_normal((2, len(position)), np.float32)

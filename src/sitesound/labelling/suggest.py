@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from sitesound.labelling.sketch import Sketch
-from sitesound.methods.svm import squared_distances
+from sitesound.methods.kernels import squared_distances
 
 # Beyond this distance a span is simply new. Without the limit, every freak noise would come before the work.
 NEW_DISTANCE = 1.5

@@ -9,7 +9,8 @@ from sitesound.methods.base import Method, Prediction, Training
 from sitesound.methods.codebook import fit_codebook, histograms
 from sitesound.methods.paper import PaperFrontEnd
 from sitesound.methods.svd import fit_basis, gram_matrix, project
-from sitesound.methods.svm import Svm, fit_svm
+from sitesound.methods.svm import Svm
+from sitesound.methods.svm_search import fit_svm
 
 
 class ClusterHistogram(Method, PaperFrontEnd):

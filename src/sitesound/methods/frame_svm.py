@@ -7,8 +7,10 @@ import numpy as np
 
 from sitesound.methods.base import Method, Prediction, Training
 from sitesound.methods.folds import balanced_sample
+from sitesound.methods.kernels import squared_distances
 from sitesound.methods.paper import PaperFrontEnd
-from sitesound.methods.svm import Svm, fit_svm, squared_distances
+from sitesound.methods.svm import Svm
+from sitesound.methods.svm_search import fit_svm
 
 
 def majority_vote(frame_shares: np.ndarray) -> Prediction:

@@ -8,7 +8,7 @@ import numpy as np
 
 from sitesound.methods.base import Arrays
 from sitesound.methods.folds import balanced_sample, take_folds
-from sitesound.methods.svm import squared_distances
+from sitesound.methods.kernels import squared_distances
 
 MAX_EXAMPLES = 400
 FOLDS = 5

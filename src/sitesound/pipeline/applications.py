@@ -91,9 +91,3 @@ def _listed_s(path: Path) -> float:
         header = read_header(path)
         return header.n_samples / header.rate
     return 0
-
-
-def applied_files(planned: Mapping[str, Mapping[str, DayJob]]) -> list[str]:
-    """Every model and recording, for the record of the run."""
-    jobs = (job for own in planned.values() for job in own.values())
-    return [str(path) for job in jobs for path in (job.model, *job.audio.files.values())]

@@ -1,4 +1,4 @@
-"""Start a workstation's jobs from one process that has the libraries loaded.
+"""Start a workstation's jobs from one process that has the libraries imported.
 
 Importing them takes longer than most jobs' own work. Each job is still a process of its own, forked from
 this one, with the folder, environment and log that Snakemake gave it. launch.py is the other end.
@@ -16,22 +16,26 @@ import sys
 import tempfile
 import threading
 import traceback
+from contextlib import suppress
 from importlib import import_module
 from pathlib import Path
 from select import select
 
-# Libraries only. Our own modules are quick to import, and a job must run the code that it was planned with.
+from sitesound.process import prepare_process
+
 PRELOADED = (
+    "fontTools.subset",
     "matplotlib.backends.backend_agg",
     "matplotlib.backends.backend_pdf",
-    "matplotlib.figure",
-    "numba",
-    "pandas",
     "scipy.signal",
+    "sitesound.dsp.subtraction",
+    "sitesound.evaluation.ablations",
+    "sitesound.figures.accuracy",
+    "sitesound.pipeline.job",
+    "sitesound.pipeline.stages",
     "sklearn.cluster",
     "sklearn.neighbors",
     "sklearn.svm",
-    "soundfile",
 )
 # Libraries read these as they load. Snakemake would set the same, because every rule has one thread.
 ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
@@ -59,8 +63,10 @@ def start_launcher() -> list[str]:
 
 def _serve(listener: socket.socket) -> None:
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Ctrl-C ends us and the jobs without a traceback.
+    prepare_process()
     for name in PRELOADED:
-        import_module(name)
+        with suppress(Exception):  # A job that needs a broken module reports it in its own log.
+            import_module(name)
     gc.freeze()  # Otherwise each job's collector would walk, and so copy, the libraries' memory.
     signal.signal(signal.SIGCHLD, signal.SIG_IGN)  # Jobs report their own status, so none is waited for.
     while sys.stdin not in select([listener, sys.stdin], [], [])[0]:

@@ -15,6 +15,8 @@ from sitesound.inputs.audio import AudioFile
 from sitesound.methods.paper import PaperFrontEnd
 from sitesound.settings.methods import StftSettings
 
+SHARED_LIMIT_S = 600  # Up to this much audio, a job computes its spectrogram once for all seeds.
+
 
 def save_by_seed(path: Path, arrays: Mapping[int, Mapping[str, np.ndarray]]) -> None:
     """An npz file with keys such as `seed_0/codebook`."""
@@ -41,11 +43,13 @@ def denoised_path(folder: Path, recording: int) -> Path:
 def spectrogram_corpus(table: pd.DataFrame, source: Path, stft: StftSettings) -> Corpus:
     """`source` is a folder of denoised audio, or a synthetic spectrogram.
 
-    A spectrogram is four times the size of its audio and quick to compute, so none is kept on disk.
+    A spectrogram is four times the size of its audio and quick to compute, so none is kept between stages.
     """
-    if source.is_dir():
-        front_end = PaperFrontEnd({"stft": stft})
-        return Corpus(
-            table, lambda recording: front_end.spectrogram(AudioFile(denoised_path(source, recording)))
-        )
-    return Corpus(table, lambda _: FrameStream([np.load(source, mmap_mode="r")], FRAME_RATE))
+    if not source.is_dir():
+        return Corpus(table, lambda _: FrameStream([np.load(source, mmap_mode="r")], FRAME_RATE))
+    front_end = PaperFrontEnd({"stft": stft})
+    corpus = Corpus(
+        table, lambda recording: front_end.spectrogram(AudioFile(denoised_path(source, recording)))
+    )
+    is_short = (table["end"] - table["start"]).sum() <= SHARED_LIMIT_S
+    return corpus.cached() if is_short else corpus

@@ -35,3 +35,17 @@ def validation_lines(
             "lower.\n  Label a second take to find out."
         )
     return f"{accuracy_lines(rows, 'windows', untested)}\n  {worth}"
+
+
+def difference_text(row: Mapping[str, Any]) -> str:
+    """A row of a table of comparisons."""
+    difference, low, high, p_value = (
+        float(row[key]) for key in ("difference", "ci_low", "ci_high", "p_value")
+    )
+    chance = "p < 0.001" if p_value < 0.001 else f"p = {p_value:.3f}"
+    verdict = "may be chance" if low <= 0 <= high else "unlikely to be chance"
+    units = "machines" if row["unit"] == "machine" else "stretches or takes"
+    return (
+        f"{100 * difference:+.1f} points (95% interval {100 * low:+.1f} to {100 * high:+.1f}; "
+        f"{chance} over {row['n_units']} {units}): {verdict}"
+    )

@@ -5,7 +5,7 @@ import numpy as np
 from sitesound.methods.base import Arrays
 from sitesound.methods.decoding import softmax
 from sitesound.methods.folds import balanced_sample, take_folds
-from sitesound.methods.svm import rbf, squared_distances
+from sitesound.methods.kernels import rbf, squared_distances
 
 RIDGE = 1.0
 # On another take some features are far off for reasons that have nothing to do with the activity. Limiting

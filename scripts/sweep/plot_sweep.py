@@ -17,16 +17,12 @@ AXIS_LABELS = {
 }
 
 
-def main(parts: list[Path], table: Path, figure: list[Path]) -> None:
-    sweep = pd.concat(map(read_frame, parts))
-    save(
-        sweep_chart(
-            "Where each method breaks on synthetic spectrograms (95% intervals; chance is 50%)",
-            sweep,
-            AXIS_LABELS,
-        ),
-        figure,
-    )
+def main(parts: list[Path], swept: list[str], values: list[float], table: Path, figure: list[Path]) -> None:
+    """The three lists have an entry a point."""
+    points = dict(zip(zip(swept, values, strict=True), map(read_frame, parts), strict=True))
+    sweep = pd.concat(points, names=["setting", "value"]).reset_index(["setting", "value"])
+    title = "Where each method breaks on synthetic spectrograms (95% intervals; chance is 50%)"
+    save(sweep_chart(title, sweep, AXIS_LABELS), figure)
     write_frame(table, sweep)
 
 
