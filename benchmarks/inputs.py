@@ -15,7 +15,7 @@ from sitesound.settings.experiments import PresetName
 from sitesound.sound import Excerpt, Sound
 
 FILES_IN_FOLDER = 4
-SITE = ("dozer", "loader", "backhoe", "mixer")
+SITE: tuple[PresetName, ...] = ("dozer", "loader", "backhoe", "mixer")
 
 
 class Repeated(Sound):

@@ -3,11 +3,13 @@
 import csv
 import os
 import re
+import shutil
 import subprocess
 import sys
 from pathlib import Path
 
 import numpy as np
+import pytest
 import soundfile as sf
 from click.testing import CliRunner
 
@@ -93,3 +95,17 @@ def labels_at(rows, times):
     """The label that a timeline's rows give each time."""
     ends = [float(row["end"]) for row in rows]
     return np.array([row["label"] for row in rows])[np.searchsorted(ends, times, side="right")]
+
+
+def compiled_pages(source, folder, engine="pdflatex"):
+    """Compile LaTeX source as a bare article, in which everything must fit and every reference be known."""
+    if not shutil.which(engine):
+        pytest.skip(f"{engine} is not installed")
+    document = rf"\documentclass{{article}}\begin{{document}}{source}\end{{document}}"
+    (folder / "t.tex").write_text(document, encoding="utf-8")
+    for _ in range(2):  # The first pass collects the labels.
+        done = subprocess.run([engine, "-halt-on-error", "t.tex"], cwd=folder, input=b"", capture_output=True)
+        assert done.returncode == 0, done.stdout[-2000:]
+    log = (folder / "t.log").read_text(errors="replace")
+    assert not re.findall(r"Overfull.*|Float too large.*|Missing character.*|undefined references", log)
+    return int(re.search(r"\((\d+) pages?", log)[1])

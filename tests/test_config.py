@@ -1,13 +1,46 @@
+import subprocess
+import sys
+
 import pytest
+import yaml
 from snakemake.cli import parse_config
 
-from sitesound.config import as_typed, load_settings, validated
+from sitesound.config import as_typed, default_settings, load_settings
 from sitesound.errors import InputError
-from sitesound.settings import merged
+from sitesound.settings import Settings, merged
 
 
-def test_the_defaults_pass_the_schema():
-    assert validated(load_settings()) == load_settings()
+def test_the_defaults_have_their_types_and_cover_every_setting():
+    assert load_settings(default_settings()) == default_settings()
+    assert list(default_settings()) == list(Settings.__annotations__)
+
+
+def test_the_config_imports_neither_the_simulator_nor_numpy():
+    code = "import sys, sitesound.config; print(*sys.modules)"
+    imported = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    assert "sitesound.settings" in imported
+    assert not {"sitesound.generate", "sitesound.activity", "numpy"} & set(imported)
+
+
+def test_every_fault_is_named_at_once():
+    with pytest.raises(InputError) as raised:
+        load_settings(
+            {"folds": True, "seeds": [1, 1], "roles": {"idling": ["a"]}, "apply": {"a": {"audio": "x"}}}
+        )
+    assert str(raised.value).splitlines() == [
+        "config: apply.a.model: is missing",
+        "config: seeds: [1, 1] repeats a value",
+        "config: folds: 'True' is not a number",
+        "config: roles.idling: 'idling' is not one of working, idle, stopped",
+    ]
+
+
+def test_off_and_no_are_names_or_switches_as_the_setting_needs(tmp_path):
+    (file := tmp_path / "c.yaml").write_text("denoise: off\nactivities: {off: [no], 007: [x]}\nkmeans:\n")
+    parsed = merged(load_settings(), yaml.safe_load(file.read_text()))
+    for settings in (load_settings(file), load_settings(as_typed(parsed, [file], []))):
+        assert settings["denoise"] is False and settings["kmeans"]["clusters"] == 8
+        assert settings["activities"] == {"off": ["no"], "007": ["x"]}
 
 
 @pytest.mark.parametrize(
@@ -17,7 +50,7 @@ def test_the_defaults_pass_the_schema():
         ({"recording": "a.csv"}, "unknown key 'recording'; did you mean 'recordings'?"),
         ({"kmeans": {"clusters": 1}}, "kmeans.clusters: 1 is less than the minimum of 2"),
         ({"methods": ["svm"]}, "'svm' is not one of"),
-        ({"window_s": "1,5"}, "window_s: '1,5' is not of type 'number'"),
+        ({"window_s": "1,5"}, "window_s: '1,5' is not a number"),
         ({"window_s": float("nan")}, "window_s: 'nan'"),
         ({"svd": {"rank": 600}}, "svd.rank: 600"),
         ({"stft": {"hop_samples": 2048}}, "hop_samples <= window_samples"),
@@ -74,5 +107,5 @@ def test_a_name_that_looks_like_a_number_stays_as_it_was_typed(tmp_path, name):
     settings = load_settings(file)
     assert [settings["results"], settings["activities"], settings["window_s"]] == [name, {"a": [name]}, 0.5]
     arguments = [f"results={name}", "train_s=010", "kmeans={clusters: 6}"]
-    typed = validated(as_typed(merged(load_settings(), parse_config(arguments)), [], arguments))
+    typed = load_settings(as_typed(merged(load_settings(), parse_config(arguments)), [], arguments))
     assert [typed["results"], typed["train_s"], typed["kmeans"]] == [name, 10, {"clusters": 6, "restarts": 4}]

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 import pytest
-from helpers import ROOT, workflow
+from helpers import ROOT, compiled_pages, workflow
 
 from sitesound.config import load_settings
 
@@ -15,7 +15,7 @@ CELL_TOLERANCE, VOTE_TOLERANCE, MEAN_TOLERANCE = 0.06, 0.2, 0.03
 @pytest.fixture(scope="module")
 def results(tmp_path_factory):
     folder = tmp_path_factory.mktemp("default")
-    workflow(folder)
+    (folder / "console.txt").write_text(workflow(folder).stdout)
     return folder / "results"
 
 
@@ -58,3 +58,38 @@ def test_the_sweep_agrees_with_table_1_at_the_default_settings(results):
     expected = at_default["method"].map(table.groupby("method")["accuracy"].mean())
     np.testing.assert_allclose(at_default["accuracy"], expected, atol=2e-4)
     assert sweep.eval("ci_low <= accuracy <= ci_high").all()
+
+
+def test_the_run_shows_progress_and_ends_with_its_means(results):
+    lines = (results.parent / "console.txt").read_text().splitlines()
+    assert len(lines) < 100 and sum("jobs done" in line for line in lines) == 10
+    for row in pd.read_csv(results / "tables/mean_accuracy.csv").itertuples():
+        assert row.ci_low < row.accuracy < row.ci_high
+        assert any(line.split()[:2] == [row.method, f"{100 * row.accuracy:.1f}%"] for line in lines)
+
+
+def test_the_seeds_and_the_comparisons_add_up_to_the_table(results):
+    keys = ["machine", "method", "activity"]
+    table = pd.read_csv(results / "tables/accuracy.csv").set_index(keys)["accuracy"]
+    by_seed = pd.read_csv(results / "tables/accuracy_by_seed.csv").groupby(keys)["accuracy"]
+    assert set(by_seed.size()) == {5} and (by_seed.mean() - table).abs().max(skipna=False) < 2e-4
+    means = pd.read_csv(results / "tables/mean_accuracy.csv").set_index(["origin", "method"])["accuracy"]
+    comparison = pd.read_csv(results / "tables/comparison.csv")
+    assert len(comparison) == 3 + 10
+    for row in comparison.itertuples():
+        expected = means[row.origin, row.method_a] - means[row.origin, row.method_b]
+        assert row.difference == pytest.approx(expected, abs=3e-4)
+
+
+def test_the_reversed_claim_is_named_and_its_cause_measured(results):
+    claim = pd.read_csv(results / "tables/claims.csv").iloc[-1]
+    assert claim["Verdict"] == "reversed" and "sounds more like a pause" in claim["This run"]
+    pauses = pd.read_csv(results / "tables/pauses.csv").groupby("machine")
+    assert (pauses["share_of_pauses"].idxmax() == pauses["distance_from_pauses"].idxmin()).sum() >= 7
+
+
+def test_the_tables_compile_and_fit_an_article(results, tmp_path):
+    tables = sorted((results / "tables").glob("*.tex"))
+    assert len(tables) == 5
+    source = "".join(table.read_text() + rf"\ref{{tab:{table.stem}}}\clearpage" for table in tables)
+    assert compiled_pages(source, tmp_path) >= 5

@@ -38,3 +38,11 @@ def test_a_wheel_trains_predicts_and_runs_the_workflow_from_paths_with_spaces(tm
         "-m", "snakemake", "-s", f"{root}/Snakefile", "-d", work, "-n", *QUICK, "recordings=recordings.csv"
     )
     assert "Nothing to be done" in again
+
+
+def test_a_users_requirements_hold_no_linter_or_test_tool():
+    users, testers = (
+        {line.partition("==")[0] for line in (ROOT / name).read_text().splitlines()}
+        for name in ("requirements.txt", "requirements-dev.txt")
+    )
+    assert {"ruff", "mypy", "pytest", "hypothesis", "selenium", "snakefmt", "librosa"} <= testers - users

@@ -1,3 +1,4 @@
+import librosa
 import numpy as np
 import pytest
 from helpers import command, read_rows
@@ -66,13 +67,22 @@ def test_a_loop_of_real_hits_is_transcribed(shared_data, tmp_path, method):
     assert transcribed(tmp_path, folder, track, method) == truth
 
 
+def f_measure(marked_s, found_s):
+    """A mark counts as found if an onset lies within 50 ms, and each onset counts once."""
+    distances_s = np.abs(np.subtract.outer(marked_s, found_s))
+    n_matched = len(set(distances_s.argmin(axis=1)[distances_s.min(axis=1) <= 0.05]))
+    return 2 * n_matched / (len(marked_s) + len(found_s))
+
+
 def test_real_tracks_score_as_well_as_librosa(shared_data):
-    scores = []
+    ours = []
+    theirs = []
     for track in sorted(shared_data.glob("drum-tracks/*.wav")):
-        marked = np.sort(np.loadtxt(track.with_suffix(".txt"), usecols=0))
-        marked, found = marked[np.diff(marked, prepend=-1) >= 0.03], detect_onsets(AudioFile(track))
-        distances = np.abs(np.subtract.outer(marked, found))
-        matched = len(set(distances.argmin(axis=1)[distances.min(axis=1) <= 0.05]))
-        scores.append(2 * matched / (len(marked) + len(found)))
-    print(scores)
-    assert np.mean(scores) >= np.mean([0.93, 1.0, 0.96])
+        marked_s = np.sort(np.loadtxt(track.with_suffix(".txt"), usecols=0))
+        marked_s = marked_s[np.diff(marked_s, prepend=-1) >= 0.03]  # Drums struck together are one onset.
+        audio = AudioFile(track)
+        ours.append(f_measure(marked_s, detect_onsets(audio)))
+        theirs.append(
+            f_measure(marked_s, librosa.onset.onset_detect(y=audio.read(), sr=audio.rate, units="time"))
+        )
+    assert len(ours) == 3 and np.mean(ours) >= np.mean(theirs) > 0.9

@@ -26,7 +26,7 @@ def synthetic_corpus(gain=1.0):
     magnitudes, schedule = synthetic_spectrogram(
         SETTINGS["synthetic"] | {"duration_s": 60, "event_share": 0.5}
     )
-    table = split_schedule(schedule, window_s=1, train_s=35, seeds=[0])
+    table = split_schedule(schedule, {"window_s": 1, "train_s": 35, "seeds": [0]})
     return Corpus(table, lambda _: FrameStream([gain * magnitudes], FRAME_RATE))
 
 

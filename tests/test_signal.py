@@ -29,6 +29,49 @@ def test_denoise_matches_the_labs_output_at_any_block_size(shared_data, tmp_path
         assert np.array_equal(Denoised(Samples(samples, rate, block_samples=size)).read(), result)
 
 
+def plainly_denoised(samples, rate):
+    """MCRA-2 and Berouti's subtraction with the lab's constants, frame by frame in double precision."""
+    length = rate * 20 // 1000
+    length += length % 2
+    hop = length // 2
+    bins = np.minimum(np.arange(2 * length), 2 * length - np.arange(2 * length))
+    threshold = np.where(bins < 3000 * 2 * length // rate, 2, 5)
+    padded = np.pad(samples, (0, length))
+    result = np.zeros_like(padded)
+    for start in range(0, len(samples), hop):
+        spectrum = np.fft.fft(padded[start : start + length] * np.hamming(length), 2 * length)
+        power = np.abs(spectrum) ** 2
+        if start == 0:
+            smoothed = minimum = noise = power
+            presence = 0
+        else:
+            before = smoothed
+            smoothed = 0.7 * before + 0.3 * power
+            minimum = np.where(
+                minimum < smoothed, 0.998 * minimum + 0.01 * (smoothed - 0.8 * before), smoothed
+            )
+            presence = 0.2 * presence + 0.8 * (smoothed / minimum > threshold)
+            memory = 0.95 + 0.05 * presence
+            noise = memory * noise + (1 - memory) * smoothed
+        snr_db = 10 * np.log10(power.sum() / noise.sum())
+        factor = 5 if snr_db < -5 else 1 if snr_db > 20 else 4 - 0.15 * snr_db
+        magnitude = np.sqrt(np.maximum(power - factor * noise, 0.002 * noise))
+        result[start : start + length] += np.fft.ifft(magnitude * np.exp(1j * np.angle(spectrum))).real[
+            :length
+        ]
+    return result[: len(samples)]
+
+
+@pytest.mark.parametrize("rate", [8000, 11025, 44100, 48000])
+def test_the_denoiser_matches_a_plain_reference(rate):
+    """The noise drops and tones come and go, so that every range of the signal-to-noise ratio occurs."""
+    samples = np.random.default_rng(0).normal(0, 0.01, 4 * rate + 37)
+    samples[2 * rate : round(2.3 * rate)] /= 10
+    for at_s, level in ((1, 0.5), (3, 0.03)):
+        samples[at_s * rate :][: rate // 2] += tone(900, 0.6, rate, level)[: rate // 2]
+    assert signal_to_error_db(plainly_denoised(samples, rate), Denoised(Samples(samples, rate)).read()) >= 65
+
+
 @pytest.mark.parametrize("n_samples", [1, 159, 160, 161, 20480, 50_001])
 def test_denoised_silence_is_silence_of_the_same_length(n_samples):
     assert np.array_equal(Denoised(Samples(np.zeros(n_samples), RATE)).read(), np.zeros(n_samples))

@@ -6,7 +6,17 @@ import pandas as pd
 import pytest
 import soundfile as sf
 import soxr
-from helpers import ROOT, alternating, planned, read_rows, workflow, write_recording, write_rows, write_site
+from helpers import (
+    ROOT,
+    alternating,
+    command,
+    planned,
+    read_rows,
+    workflow,
+    write_recording,
+    write_rows,
+    write_site,
+)
 
 from sitesound.config import load_settings
 from sitesound.corpus.frames import audio_corpus
@@ -23,7 +33,7 @@ CONFIG = [
     "seeds=[0]",
     "methods=[svm_only,svm_filtered,cluster_histogram]",
 ]
-AFTER_PREDICTIONS = {"score", "tables", "plot_accuracy", "plot_predictions"}
+AFTER_PREDICTIONS = {"score", "accuracy", "compare", "claims", "plot_accuracy", "plot_predictions"}
 
 
 @pytest.fixture(scope="module")
@@ -82,7 +92,7 @@ def test_an_input_replaced_by_an_older_file_reruns_its_machine(run_copy, tmp_pat
     os.utime(tmp_path / name, ns=(0, replaced.stat().st_mtime_ns))
     (tmp_path / name).replace(replaced)
     jobs = planned(run_copy, *CONFIG)
-    assert jobs[rule] == jobs["tables"] == 1
+    assert jobs[rule] == jobs["accuracy"] == 1
 
 
 def test_one_core_gives_the_same_tables_as_two(finished, tmp_path):
@@ -93,7 +103,8 @@ def test_one_core_gives_the_same_tables_as_two(finished, tmp_path):
 
 
 def test_a_second_run_does_nothing_even_from_a_moved_checkout(finished, checkout):
-    assert "Nothing to be done" in workflow(finished, *CONFIG).stdout
+    again = workflow(finished, *CONFIG).stdout
+    assert "Nothing to be done" in again and "mean accuracy" in again
     assert planned(finished, *CONFIG, root=checkout) == {}
 
 
@@ -106,7 +117,7 @@ def test_a_label_file_reruns_only_its_machine_and_not_the_denoiser(run_copy):
     write_rows(run_copy / "my site/take1.csv", ["start", "end", "label"], alternating(count=5))
     jobs = planned(run_copy, *CONFIG)
     assert set(jobs.values()) == {1}
-    assert {"check", "stft", "svm", "frame_svm", "tables"} <= set(jobs) and "denoise" not in jobs
+    assert {"check", "stft", "svm", "frame_svm", "accuracy"} <= set(jobs) and "denoise" not in jobs
 
 
 def test_new_audio_or_two_changes_at_once_rerun_the_denoiser(run_copy):
@@ -121,6 +132,33 @@ def test_library_code_reruns_only_the_rules_that_import_it(finished, checkout):
         module.write("CHANGED = True\n")
     expected = {"kmeans", "histogram", "svm", "plot_clusters", *AFTER_PREDICTIONS}
     assert set(planned(finished, *CONFIG, root=checkout)) == expected
+
+
+def test_snakemakes_own_output_is_in_its_log_and_behind_a_flag(run_copy):
+    assert "localrule denoise" in min((run_copy / ".snakemake/log").iterdir()).read_text()
+    for flags, is_shown in (([], False), (["--snakemake-output"], True)):
+        output = workflow(run_copy, *flags, "tables", "--forcerun", "claims", *CONFIG).stdout
+        assert ("localrule claims" in output) == is_shown and "results/tables/table1.md" in output
+    assert "Unlock" in workflow(run_copy, "--unlock", *CONFIG).stdout
+
+
+def test_two_runs_are_compared_with_the_settings_that_differ(run_copy):
+    workflow(run_copy, "tables", *CONFIG, "results=other", "window_s=2", "methods=[cluster_histogram,knn]")
+    done = command("compare", run_copy / "results", run_copy / "other", "-o", run_copy / "both.csv")
+    differing = [line.split(":")[0].strip() for line in done.stdout.split("\n\n")[0].splitlines()[1:]]
+    assert differing == ["methods", "window_s"]
+    rows = read_rows(run_copy / "both.csv")
+    assert len(rows) == 6 and {row["n_machines"] for row in rows} == {"2"}
+    means = {
+        (str(run_copy / run), row["method"]): float(row["accuracy"])
+        for run in ("results", "other")
+        for row in read_rows(run_copy / run / "tables/mean_accuracy.csv")
+    }
+    for row in rows:
+        expected = means[row["run_a"], row["method_a"]] - means[row["run_b"], row["method_b"]]
+        assert float(row["difference"]) == pytest.approx(expected, abs=3e-4)
+    assert "has no tables/stretches.csv" in command("compare", run_copy / "results", run_copy).stderr
+    assert "two or more different" in command("compare", run_copy / "other", run_copy / "other").stderr
 
 
 def test_a_mistyped_key_is_named_before_any_job(tmp_path):

@@ -30,17 +30,19 @@ def default_settings() -> Settings:
     return merged(read_yaml(workflow_root() / "config.yaml"), own)
 
 
+def read_changes(changes: Changes) -> Mapping[str, Any]:
+    values = read_yaml(Path(changes)) if isinstance(changes, str | PathLike) else changes
+    if not isinstance(values or {}, Mapping):
+        raise InputError(f"{changes}: expected settings of the form 'key: value'")
+    return values or {}
+
+
 def load_settings(changes: Changes = None, *, model: str | None = None) -> Settings:
     """The defaults, with the changes in a YAML file or a dictionary.
 
     `model` names a method that a model is to be trained with, whose own window is then the default.
     """
-    if isinstance(changes, str | PathLike):
-        values = read_yaml(Path(changes)) or {}
-        if not isinstance(values, Mapping):
-            raise InputError(f"{changes}: expected settings of the form 'key: value'")
-    else:
-        values = changes or {}
+    values = read_changes(changes)
     if "plugins" in values:  # They come first, because they bring settings of their own.
         load_plugins(_checked({"plugins": values["plugins"] or []}, Settings, {})["plugins"])
     defaults = default_settings()

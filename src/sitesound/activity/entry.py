@@ -10,18 +10,20 @@ from pathlib import Path
 from typing import Any
 
 from sitesound.activity.site_settings import SiteSettings
+from sitesound.activity.store import Labelled
 from sitesound.errors import InputError
 from sitesound.files import write_text
 from sitesound.inputs.clock.starts import Zones
 from sitesound.inputs.clock.zones import parse_dated
+from sitesound.methods import METHODS
+from sitesound.methods.plugins import method_fingerprint, plugins_of
 from sitesound.models.model import Model
 from sitesound.models.site import SiteModel
 from sitesound.ownership import RECEIPTS
+from sitesound.paths import Location
 from sitesound.settings import SITE_KEYS
 
 TOLD = "settings.json"
-
-Location = str | PathLike[str]
 
 log = logging.getLogger(__name__)
 
@@ -31,6 +33,7 @@ def predict(
     audio: Location | Iterable[Location],
     folder: Location,
     *,
+    tables: bool = True,
     report: bool = True,
     onsets: bool = False,
     channel: int | None = None,
@@ -38,13 +41,10 @@ def predict(
     start: datetime | str | None = None,
     zone: str | None = None,
     config: Location | Mapping[str, Any] | None = None,
-) -> None:
-    """Write timelines, tables and a report for files, folders and sheets. `jobs=None` uses all cores.
+) -> tuple[list[Labelled], Zones]:
+    """Write each file's timelines, and with `tables` the folder's tables and report. See `api.predict`.
 
-    `start` is when the first file that carries no time began, and `zone` is the site's time zone.
-    `config` changes the default settings, and is a dictionary or a YAML file.
-
-    If some inputs fail, the rest are finished, and then one InputError names them all.
+    Returns this call's files, and the zones that their times are in.
     """
     from sitesound.activity.batch import Batch, Inputs
     from sitesound.activity.earlier import earlier_files
@@ -54,7 +54,11 @@ def predict(
 
     told = _told(Path(folder), config, zone)
     settings = _site_settings(told)
-    labeller = Labeller(_site_model(model), channel, onsets, pictures=report)
+    site = site_model(model)
+    method = site.models[0].method
+    # A user's method may have been edited since the folder's files were labelled.
+    code = method_fingerprint(method) if METHODS[method].own_class else ""
+    labeller = Labeller(site, channel, onsets, pictures=report, code=code, plugins=plugins_of(method))
     notes: list[str] = []
     given = map(Path, [audio] if isinstance(audio, str | PathLike) else audio)
     files, starts, problems = gather_with_starts(given, notes.append)
@@ -63,7 +67,7 @@ def predict(
     batch = Batch(labeller, Inputs(files, starts, _start_time(start)), Path(folder), settings.zones, jobs)
     batch.run()
     problems += batch.problems
-    if batch.labelled:
+    if batch.labelled and tables:
         write_text(Path(folder, RECEIPTS, TOLD), json.dumps(told))
         earlier, left_out = earlier_files(Path(folder), batch.labelled)
         labelled = earlier + batch.labelled
@@ -73,9 +77,10 @@ def predict(
         write_results(Path(folder), labeller.site, labelled, settings, problems, notes, report=report)
     if problems:
         raise InputError("\n  ".join([f"{len(problems)} input(s) failed:", *problems]))
+    return batch.labelled, settings.zones
 
 
-def _site_model(model: SiteModel | Model | Location) -> SiteModel:
+def site_model(model: SiteModel | Model | Location) -> SiteModel:
     if isinstance(model, SiteModel):
         return model
     return SiteModel([model]) if isinstance(model, Model) else SiteModel.load(model)
@@ -97,9 +102,7 @@ def _told(folder: Path, config: Location | Mapping[str, Any] | None, zone: str |
         from sitesound.config import load_settings
         from sitesound.settings import pick
 
-        told["config"] = pick(
-            load_settings(config if isinstance(config, Mapping) else Path(config)), *SITE_KEYS
-        )
+        told["config"] = pick(load_settings(config), *SITE_KEYS)
         if told["config"]["clock"]["zone"]:
             told["zone"] = None
     return told | {"zone": zone or told["zone"]}

@@ -3,6 +3,7 @@
 import hashlib
 import json
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -16,6 +17,7 @@ from sitesound.activity.workers import Progress
 from sitesound.errors import InputError, explain
 from sitesound.inputs.audio import AudioFile
 from sitesound.inputs.joined import BadFile, Joined
+from sitesound.methods.plugins import load_plugins
 from sitesound.models.site import SiteModel
 from sitesound.sound import Excerpt, Sound
 
@@ -36,7 +38,8 @@ class Labeller:
     channel: int | None = None
     onsets: bool = False
     pictures: bool = True
-    code: str = ""  # The workflow's fingerprint of the code, so that an edit labels everything again.
+    code: str = ""  # A fingerprint of the code, so that an edit labels everything again.
+    plugins: Sequence[str] = ()  # A worker that was not forked has to load these itself.
 
     @cached_property
     def key(self) -> str:
@@ -52,6 +55,7 @@ class Labeller:
     def label(self, part: Part, progress: Progress) -> Done | Failure:
         """`progress` gets shares of the size of the part's own files."""
         try:
+            load_plugins(self.plugins)
             return self._label(part, progress)
         except BadFile as error:
             return Failure(error.path, str(error))

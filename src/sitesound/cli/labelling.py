@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from sitesound.cli.options import CONFIG, FOLDER, PATH
+from sitesound.cli.options import CONFIG, FOLDER, PATH, PLUGIN
 from sitesound.errors import InputError, explain
 
 if TYPE_CHECKING:
@@ -42,6 +42,7 @@ def _open_all(inputs: Iterable[Path], channel: int | None) -> "list[AudioFile]":
 @click.command()
 @AUDIO
 @MODEL
+@PLUGIN
 @click.option(
     "--minutes", type=click.FloatRange(0, 600, min_open=True), required=True, help="Of spans in all."
 )
@@ -62,6 +63,7 @@ def suggest(audio: tuple[Path, ...], model: Path | None, minutes: float) -> None
 @AUDIO
 @FOLDER
 @MODEL
+@PLUGIN
 @click.option("--machine", help="The name of the machine to label. More can be added on the page.")
 @click.option("--port", type=click.IntRange(0, 65535), default=0, help="[default: any that is free]")
 @click.option("--browser/--no-browser", default=True, help="Whether to open the page.")

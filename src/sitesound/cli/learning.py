@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from sitesound.cli.options import CONFIG, FOLDER, MACHINE, METHOD, PATH
+from sitesound.cli.options import CONFIG, FOLDER, MACHINE, METHOD, PATH, PLUGIN
 from sitesound.errors import InputError, explain
 
 log = logging.getLogger(__name__)
@@ -17,6 +17,7 @@ log = logging.getLogger(__name__)
 @METHOD
 @click.option("-o", "--output", type=PATH, required=True, help="The model file to write.")
 @CONFIG
+@PLUGIN
 def train(sheet: Path, machine: str | None, method: str, output: Path, config: Path | None) -> None:
     """Learn activities from a sheet or a folder of class folders.
 
@@ -61,6 +62,7 @@ def train(sheet: Path, machine: str | None, method: str, output: Path, config: P
 @MACHINE
 @FOLDER
 @CONFIG
+@PLUGIN
 def evaluate(model: Path, sheet: Path, machine: str | None, output: Path, config: Path | None) -> None:
     """Score a stored model against labelled recordings, by time.
 
@@ -73,8 +75,8 @@ def evaluate(model: Path, sheet: Path, machine: str | None, output: Path, config
     from sitesound.scoring.results import summary, write_results
     from sitesound.scoring.timelines import compare, rows_to_score
 
+    settings = load_settings(config)  # It may name the plugin that the model needs.
     site = SiteModel.load(model)
-    settings = load_settings(config)
     check_writable(output)
     comparisons = compare(site, rows_to_score(site, read_sheet(sheet), machine), settings)
     written = write_results(output, comparisons)
@@ -90,21 +92,24 @@ def evaluate(model: Path, sheet: Path, machine: str | None, output: Path, config
 @click.option("--folds", type=click.IntRange(2), help="How many, where the sheet gives none.  [default: 5]")
 @FOLDER
 @CONFIG
+@PLUGIN
 def crossval(
     sheet: Path, machine: str | None, method: str, folds: int | None, output: Path, config: Path | None
 ) -> None:
     """Cross-validate a method on clips, with one prediction for each."""
-    from sitesound import api
     from sitesound.config import load_settings
+    from sitesound.evaluation.clips import classify_clips
     from sitesound.evaluation.scores import recalls
     from sitesound.files import check_writable, refuse_overwrite
+    from sitesound.inputs.sheet import read_sheet
+    from sitesound.settings import merged
     from sitesound.tables.clips import CLIP_FILES, write_clip_results
     from sitesound.tables.console import accuracy_lines
 
     refuse_overwrite([output / name for name in CLIP_FILES], [sheet])
-    settings = load_settings(config) | ({"folds": folds} if folds else {})
+    settings = merged(load_settings(config), {"folds": folds} if folds else {})
     check_writable(output)
-    predictions = api.crossval(sheet, machine=machine, method=method, config=settings)
+    predictions = classify_clips(read_sheet(sheet).one_machine(machine), method, settings)
     written = write_clip_results(output, method, predictions)
     right = predictions["label"] == predictions["predicted"]
     click.echo(f"Accuracy of {method}: {right.mean():.1%} ({right.sum()} of {len(right)} clips)")

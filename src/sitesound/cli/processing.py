@@ -10,7 +10,7 @@ from typing import Any
 
 import click
 
-from sitesound.cli.options import CHANNEL, CONFIG, FOLDER, PATH
+from sitesound.cli.options import CHANNEL, CONFIG, FOLDER, PATH, PLUGIN
 
 
 @contextmanager
@@ -37,12 +37,13 @@ def _tidy_on_sigterm() -> Iterator[None]:
 @click.option("--start", help="When the first file that carries no time began, as in '2024-06-03 07:00'.")
 @click.option("--zone", help="The site's time zone, such as Europe/London or UTC+1.")
 @CONFIG
+@PLUGIN
 def predict(model: Path, audio: tuple[Path, ...], output: Path, **options: Any) -> None:
     """Turn recordings, or folders or sheets of them, into timelines and an activity report."""
-    from sitesound import api
+    from sitesound.activity import entry
 
     with _tidy_on_sigterm():
-        api.predict(model, audio, output, **options)
+        entry.predict(model, audio, output, **options)
 
 
 @click.command()

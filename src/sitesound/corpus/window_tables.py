@@ -11,7 +11,7 @@ from sitesound.inputs.intervals import Interval
 from sitesound.inputs.machine import Machine
 from sitesound.inputs.windows import window_edges, window_labels
 from sitesound.names import name_key
-from sitesound.sound import RATES_HZ
+from sitesound.sound import RATES_HZ, Sound
 
 
 def window_table(recordings: Iterable[tuple[float, Sequence[Interval]]], window_s: float) -> pd.DataFrame:
@@ -33,11 +33,12 @@ def machine_windows(machine: Machine) -> pd.DataFrame:
     )
     files = pd.DataFrame(
         {
-            "audio": str(take.audio.path),
-            "channel": take.audio.channel or 0,
+            # A file is listed by its path, so that the table can pass between jobs.
+            "audio": str(take.recording.audio) if isinstance(take.audio, AudioFile) else take.audio,
+            "channel": getattr(take.audio, "channel", None) or 0,
             "rate_hz": take.audio.rate,
             "held_rate_hz": held_rate_hz(take.audio),
-            "take": name_key(take.recording.take) or take.audio.path,
+            "take": name_key(take.recording.take) or take.recording.audio,
         }
         for take in machine.takes
     )
@@ -56,7 +57,9 @@ def common_rate_hz(table: pd.DataFrame) -> int:
     return int(min(table["rate_hz"].min(), table["held_rate_hz"].quantile(0.05, "higher")))
 
 
-def listed_audio(table: pd.DataFrame, recording: int) -> AudioFile:
+def listed_audio(table: pd.DataFrame, recording: int) -> Sound:
     """A recording of a window table that has the columns audio and channel."""
     row = table.iloc[table["recording"].searchsorted(recording)]
+    if isinstance(row["audio"], Sound):
+        return row["audio"]
     return AudioFile(Path(row["audio"]), int(row["channel"]) or None)

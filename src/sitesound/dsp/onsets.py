@@ -1,6 +1,7 @@
 """Where sounds begin, by spectral flux, and the lecture's segments between those times."""
 
 from collections.abc import Iterator
+from itertools import chain
 
 import numpy as np
 import scipy.fft
@@ -8,6 +9,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 from sitesound.dsp.framing import with_context
 from sitesound.dsp.mel import mel_filters
+from sitesound.dsp.spans import in_one_pass
 from sitesound.dsp.stft import spectrogram
 from sitesound.sound import Samples, Sound
 
@@ -70,15 +72,11 @@ def detect_onsets(sound: Sound) -> np.ndarray:
 def segments(sound: Sound, onsets_s: np.ndarray, following_s: np.ndarray) -> Iterator[Samples]:
     """From shortly before each onset to as long before what follows it, in one pass over the sound."""
     lead = round(LEAD_S * sound.rate)
-    # Silence goes before the sound, so that an onset is at the same place in every segment.
-    blocks = sound.blocks()
-    kept = np.zeros(lead, np.float32)
-    kept_from = 0
+    bounds = []
     for onset_s, next_s in zip(onsets_s, following_s, strict=True):
         first = min(round(onset_s * sound.rate), sound.n_samples - 1)
         length = round(np.clip(next_s - onset_s, 1.5 * LEAD_S, LONGEST_S) * sound.rate)
-        while kept_from + len(kept) < min(first + length, lead + sound.n_samples):
-            passed = min(len(kept), first - kept_from)
-            kept = np.concatenate([kept[passed:], next(blocks)])
-            kept_from = kept_from + passed
-        yield Samples(kept[first - kept_from :][:length], sound.rate)
+        bounds.append((first, min(first + length, lead + sound.n_samples)))
+    # Silence goes before the sound, so that an onset is at the same place in every segment.
+    delayed = chain([np.zeros(lead, np.float32)], sound.blocks())
+    return (Samples(samples, sound.rate) for samples in in_one_pass(delayed, bounds))

@@ -10,6 +10,8 @@ from sitesound.sound import Sound
 TOP_HZ = 8000
 WINDOW_S = 0.032
 MAX_FRAMES_PER_COLUMN = 16
+GREY_RANGE_DB = (10, 60)
+QUIETEST_BLACK_DB = -90  # So that silence stays white.
 
 
 def pool_decibels(blocks: Iterable[np.ndarray], *, n_frames: int, columns: int) -> np.ndarray:
@@ -40,3 +42,15 @@ def overview(sound: Sound, *, columns: int) -> np.ndarray:
     blocks = (block[:, :n_bins] * (4 / length) for block in stream.blocks)  # A full-scale tone is 0 dB.
     levels = pool_decibels(blocks, n_frames=-(-sound.n_samples // hop), columns=columns)
     return np.pad(levels, ((0, n_bins - len(levels)), (0, 0)), constant_values=-120)
+
+
+def grey_picture(sound: Sound, *, rows: int, columns: int) -> np.ndarray:
+    """Pixels of shape (rows, columns), from 255 for quiet to 0 for loud, with TOP_HZ in the first row.
+
+    Height goes with the root of frequency, as machines sound mostly low.
+    """
+    levels = overview(sound, columns=columns)
+    levels = levels[(np.linspace(1, 0, rows) ** 2 * (len(levels) - 1)).astype(int)]
+    black_db = max(np.percentile(levels, 99.9), QUIETEST_BLACK_DB)
+    white_db = np.clip(np.percentile(levels, 10), black_db - GREY_RANGE_DB[1], black_db - GREY_RANGE_DB[0])
+    return np.interp(levels, [white_db, black_db], [255, 0]).astype(np.uint8)

@@ -1,6 +1,6 @@
 """Short spans of a long sound, in memory one at a time."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 
@@ -12,11 +12,15 @@ def read_spans(sound: Sound, spans_s: Sequence[tuple[float, float]]) -> Iterator
     bounds = [
         (int(start * sound.rate), min(int(end * sound.rate) + 1, sound.n_samples)) for start, end in spans_s
     ]
-    if sound.seeks:
-        for first, stop in bounds:
-            yield Samples(np.concatenate(list(sound.blocks_between(first, stop))), sound.rate)
+    if not sound.seeks:
+        yield from (Samples(samples, sound.rate) for samples in in_one_pass(sound.blocks(), bounds))
         return
-    blocks = sound.blocks()
+    for first, stop in bounds:
+        yield Samples(np.concatenate(list(sound.blocks_between(first, stop))), sound.rate)
+
+
+def in_one_pass(blocks: Iterator[np.ndarray], bounds: Iterable[tuple[int, int]]) -> Iterator[np.ndarray]:
+    """A stream's samples from each first index up to its stop. The first indices are in order."""
     held = np.zeros(0, np.float32)
     held_from = 0
     for first, stop in bounds:
@@ -24,4 +28,4 @@ def read_spans(sound: Sound, spans_s: Sequence[tuple[float, float]]) -> Iterator
             passed = min(len(held), first - held_from)
             held = np.concatenate([held[passed:], next(blocks)])
             held_from += passed
-        yield Samples(held[first - held_from : stop - held_from], sound.rate)
+        yield held[first - held_from : stop - held_from]

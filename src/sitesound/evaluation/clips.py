@@ -15,10 +15,10 @@ from sitesound.evaluation.experiment import cross_validate
 from sitesound.inputs.check import checked_machine
 from sitesound.inputs.machine import Machine
 from sitesound.inputs.sheet import Recording
-from sitesound.methods import METHODS
+from sitesound.methods import method_entry
 from sitesound.methods.folds import blocked_folds
 from sitesound.ownership import source_id
-from sitesound.settings import Settings
+from sitesound.settings import Settings, merged
 
 CLIP_WINDOW_S = 10.0  # A clip of up to 15 s is one window. The windows of a longer one vote.
 
@@ -64,35 +64,31 @@ def _clip_folds(machine: Machine, n_folds: int) -> np.ndarray:
 
 def classify_clips(recordings: Sequence[Recording], name: str, settings: Settings) -> pd.DataFrame:
     """A table of predictions with a row a clip, which also has the columns audio and fold."""
-    settings = {**settings, "window_s": CLIP_WINDOW_S}
+    settings = merged(settings, {"window_s": CLIP_WINDOW_S})
+    method = method_entry(name).load()(settings, seed=settings["seeds"][0])
     machine = open_clips(recordings, settings)
     folds = _clip_folds(machine, settings["folds"])
     table = machine_windows(machine)
-    method = METHODS[name].load()(settings, seed=settings["seeds"][0])
-    windows = cross_validate(
-        method,
-        training_corpus(table, method, np.ones(len(table), bool)),
-        pd.factorize(folds)[0][table["recording"]],
-    )
-    clips = windows.groupby("recording")
+    corpus = training_corpus(table, method, np.ones(len(table), bool))
+    fold_numbers, _ = pd.factorize(folds)
+    windows = cross_validate(method, corpus, fold_numbers[table["recording"]])
+    kept = {
+        "seed": "first",
+        "take": "first",
+        "window": "first",
+        "start": "min",
+        "end": "max",
+        "label": "first",
+    }
+    clips = windows.groupby("recording").agg(kept).join(clip_votes(windows))
+    clips["audio"] = [take.recording.listed or str(take.recording.audio) for take in machine.takes]
+    clips["fold"] = folds
+    clips["source"] = [source_id(take.recording.audio) for take in machine.takes]
+    return clips.reset_index()
+
+
+def clip_votes(windows: pd.DataFrame) -> pd.DataFrame:
+    """By recording, the columns predicted and confidence, when its windows vote with their own confidence."""
     votes = windows.groupby(["recording", "predicted"])["confidence"].sum().unstack(fill_value=0)
-    return (
-        clips.agg(
-            {
-                "seed": "first",
-                "take": "first",
-                "window": "first",
-                "start": "min",
-                "end": "max",
-                "label": "first",
-            }
-        )
-        .assign(
-            predicted=votes.idxmax(axis=1),
-            confidence=votes.max(axis=1) / clips.size(),
-            audio=[take.recording.listed or str(take.audio.path) for take in machine.takes],
-            fold=folds,
-            source=[source_id(take.audio.path) for take in machine.takes],
-        )
-        .reset_index()
-    )
+    confidence = votes.max(axis=1) / windows.groupby("recording").size()
+    return pd.DataFrame({"predicted": votes.idxmax(axis=1), "confidence": confidence})

@@ -29,7 +29,8 @@ def prediction_table(rows: pd.DataFrame, classes: Sequence[str], prediction: Pre
 
 def fit_and_predict(method: Method, corpus: Corpus, train: np.ndarray, test: np.ndarray) -> pd.DataFrame:
     classes, training = corpus.training(train)
-    return predict_windows(method.fit(training), classes, corpus, test)
+    method.fit(training)
+    return predict_windows(method, classes, corpus, test)
 
 
 def predict_windows(method: Method, classes: Sequence[str], corpus: Corpus, test: np.ndarray) -> pd.DataFrame:

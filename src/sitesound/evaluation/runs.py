@@ -100,9 +100,7 @@ def _shared_machines(first: Run, second: Run) -> list[str]:
     )
     shared = [machine for machine in ours if ours[machine] == theirs.get(machine)]
     if shared and (others := sorted({*ours, *theirs} - set(shared))):
-        log.warning(
-            f"left out, as not in both {second.name} and {first.name} with the same activities: {listing(others)}"
-        )
+        log.warning(f"not in both {second.name} and {first.name} with the same activities: {listing(others)}")
     return shared
 
 

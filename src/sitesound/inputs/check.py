@@ -41,8 +41,7 @@ def survey_machine(
     machine = open_machine(recordings, settings, tables)
     if purpose in ("workflow", "check"):
         _decode(machine)
-    check_training(machine)
-    _check_sound(machine)
+    check_fit_to_train(machine)
     if purpose == "train":
         machine.notes += repeated_audio(machine)
     elif purpose == "crossval":
@@ -59,6 +58,11 @@ def survey_machine(
     return machine
 
 
+def check_fit_to_train(machine: Machine) -> None:
+    check_training(machine)
+    _check_sound(machine)
+
+
 def _decode(machine: Machine) -> None:
     """Damage inside a file shows only when it is decoded."""
     for take in machine.takes:
@@ -72,7 +76,7 @@ def _check_sound(machine: Machine) -> None:
     """A dead microphone gives a file of the right length."""
     if machine.problems:
         return
-    silent = [take.audio.path for take in machine.takes if is_silent(take.audio)]
+    silent = [take.recording.audio for take in machine.takes if is_silent(take.audio)]
     if len(silent) == len(machine.takes):
         machine.problems.append(
             f"machine '{machine.name}': all its audio is silent; check the channel and the recorder"
@@ -128,7 +132,7 @@ def _same_audio(machine: Machine) -> Iterator[list[Recording]]:
     """Each group of two or more rows whose files have the same content."""
     by_size = defaultdict(list)
     for take in machine.takes:
-        by_size[take.audio.path.stat().st_size].append(take.recording)
+        by_size[take.recording.audio.stat().st_size].append(take.recording)
     for rows in (rows for rows in by_size.values() if len(rows) > 1):
         digests = {path: file_sha256(path) for path in {row.audio for row in rows}}
         by_content = defaultdict(list)

@@ -16,6 +16,7 @@ from sitesound.inputs.sheet import Recording
 from sitesound.inputs.windows import window_edges, window_labels
 from sitesound.names import UNKNOWN, name_key, usual_spellings
 from sitesound.settings import Settings
+from sitesound.sound import Sound
 
 
 @dataclass
@@ -23,7 +24,7 @@ class LabelledAudio:
     """A recording with disjoint intervals, in the audio's own time."""
 
     recording: Recording
-    audio: AudioFile
+    audio: Sound
     intervals: list[Interval]
 
 
@@ -90,14 +91,18 @@ def open_machine(
             for row in rows:
                 if row.labels and labelled[row]:
                     timed = _in_audio_time(machine, row, labelled[row], tables[row.labels], audio, zones)
-                    intervals += _cut_to_audio(machine, row, timed, audio)
-        _add_audio(machine, rows[0], audio, classify(intervals, settings["activities"]))
-    usual = usual_spellings(interval.label for take in machine.takes for interval in take.intervals)
-    for take in machine.takes:
-        take.intervals = [interval._replace(label=usual[interval.label]) for interval in take.intervals]
+                    intervals += cut_to_audio(machine, row, timed, audio)
+        add_audio(machine, rows[0], audio, classify(intervals, settings["activities"]))
+    unify_spellings(machine)
     machine.problems = list(dict.fromkeys(machine.problems))
     machine.notes = list(dict.fromkeys(machine.notes))
     return machine
+
+
+def unify_spellings(machine: Machine) -> None:
+    usual = usual_spellings(interval.label for take in machine.takes for interval in take.intervals)
+    for take in machine.takes:
+        take.intervals = [interval._replace(label=usual[interval.label]) for interval in take.intervals]
 
 
 def _read_label_files(
@@ -180,9 +185,7 @@ def _in_audio_time(
     return clocked
 
 
-def _cut_to_audio(
-    machine: Machine, row: Recording, intervals: list[Interval], audio: AudioFile
-) -> list[Interval]:
+def cut_to_audio(machine: Machine, row: Recording, intervals: list[Interval], audio: Sound) -> list[Interval]:
     shifted = [Interval(start + row.offset_s, end + row.offset_s, label) for start, end, label in intervals]
     inside = [Interval(max(start, 0), min(end, audio.duration_s), label) for start, end, label in shifted]
     n_outside = sum(end <= start for start, end, _ in inside)
@@ -196,7 +199,7 @@ def _cut_to_audio(
     return inside
 
 
-def _add_audio(machine: Machine, row: Recording, audio: AudioFile, intervals: list[Interval]) -> None:
+def add_audio(machine: Machine, row: Recording, audio: Sound, intervals: list[Interval]) -> None:
     resolved, contested_s = resolve_overlaps(intervals)
     machine.contested_s += contested_s
     known = [interval for interval in resolved if name_key(interval.label) != UNKNOWN]

@@ -17,8 +17,8 @@ class _Loader(yaml.SafeLoader):
             kind = node.tag.rpartition(":")[2]
             cause = f"'{node.value:.40}' is not a valid {kind}; put quotes around it if it is text"
             raise InputError(f"{self.name}, line {node.start_mark.line + 1}: {cause}") from error
-        # YAML reads 2024_06_01, 007 and 1.50 as numbers, 2024-06-01 as a date, and off as false. As names they
-        # must stay as they were typed. A setting that wants a number or a switch makes one of the text.
+        # YAML reads 2024_06_01, 007 and 1.50 as numbers, 2024-06-01 as a date, and off as false. Names must
+        # stay as they were typed. A setting that wants a number or a switch makes one of the text.
         is_respelled = isinstance(value, int | float) and str(value).lower() != node.value.lower()
         return node.value if is_respelled or isinstance(value, date) else value
 

@@ -3,7 +3,6 @@
 import logging
 from collections.abc import Sequence
 from dataclasses import dataclass, field, fields
-from os import PathLike
 from pathlib import Path
 from typing import Any, Self
 
@@ -22,10 +21,9 @@ from sitesound.models.calibration import calibrated
 from sitesound.models.silence import Metered, Progress, silenced
 from sitesound.models.storage import ONSETS, Stored, read_models, write_models
 from sitesound.models.timeline import Timeline
+from sitesound.paths import Location
 from sitesound.settings import Settings
 from sitesound.sound import Sound
-
-Location = str | PathLike[str]
 
 log = logging.getLogger(__name__)
 
@@ -43,6 +41,9 @@ class Model:
     channel: int | None = None  # The one channel that all its training audio used, if there is one.
     one_take: Sequence[str] = ()  # The activities whose validation comes from a single take.
     trained_on: list[str] = field(default_factory=list)  # The `source_id` of each training recording.
+
+    def __repr__(self) -> str:
+        return f"<Model of {self.machine!r} by {self.method}: {', '.join(self.classes)}>"
 
     @property
     def untested(self) -> list[str]:
@@ -76,6 +77,8 @@ class Model:
 
     def open(self, audio: Sound | Location) -> Sound:
         """A file is read on the channel that the model learned from, unless it has only one."""
+        if isinstance(audio, np.ndarray):
+            raise InputError("an array needs its rate: give Samples(array, rate), or use sitesound.predict")
         return audio if isinstance(audio, Sound) else AudioFile(audio, self.channel, unless_mono=True)
 
     def caveat(self, sound: Sound) -> str | None:

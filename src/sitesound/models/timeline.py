@@ -1,11 +1,14 @@
 """What a model says about one recording."""
 
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
 from sitesound.names import UNKNOWN
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 SURE = 0.7  # A label with less confidence than this counts as unsure.
 
@@ -39,6 +42,12 @@ class Timeline:
     def unsure(self) -> np.ndarray:
         """Whether each window's label is unsure."""
         return self.confidence < SURE
+
+    def table(self) -> "pd.DataFrame":
+        """The spans, with the columns start, end, label and confidence."""
+        import pandas as pd
+
+        return pd.DataFrame(self.spans())
 
     def spans(self) -> list[Span]:
         """Unbroken stretches of one label, each with its mean confidence."""

@@ -15,11 +15,12 @@ from sitesound.errors import InputError
 from sitesound.evaluation.experiment import cross_validate
 from sitesound.evaluation.scores import recalls
 from sitesound.evaluation.splits import time_folds
+from sitesound.inputs.audio import AudioFile
 from sitesound.inputs.check import checked_machine
 from sitesound.inputs.machine import Machine
 from sitesound.inputs.sheet import Recording, Sheet
 from sitesound.methods import METHODS
-from sitesound.methods.base import Method
+from sitesound.methods.base import Arrays, Method
 from sitesound.models.calibration import UNCHANGED, fit_calibration
 from sitesound.models.model import Model
 from sitesound.models.onset_examples import onset_training
@@ -51,8 +52,18 @@ def train_site(
     settings: Settings,
     kept_frames: Callable[[Sound, int], FrameStream] | None = None,
 ) -> SiteModel:
-    """A model for each machine, which learns to ignore the others. See FrontEnd for `kept_frames`."""
+    """From each machine's rows of a sheet. See FrontEnd for `kept_frames`."""
     machines = [checked_machine(rows, settings, "train") for rows in rows_by_machine]
+    return train_machines(machines, name, settings, kept_frames)
+
+
+def train_machines(
+    machines: Sequence[Machine],
+    name: str,
+    settings: Settings,
+    kept_frames: Callable[[Sound, int], FrameStream] | None = None,
+) -> SiteModel:
+    """A model for each machine, which learns to ignore the others."""
     for note in (note for machine in machines for note in machine.notes):
         log.warning(note)
     channel = _common_channel(machines)
@@ -71,7 +82,8 @@ def train_site(
         for_onsets = untrained(name, settings)
         for_onsets.fit(onset_training(machine, model.classes, for_onsets, rate_hz))
         arrays = model.arrays | {ONSETS + key: array for key, array in for_onsets.arrays_.items()}
-        trained_on = sorted({source_id(take.audio.path) for take in machine.takes if take.intervals})
+        heard = [take.audio for take in machine.takes if take.intervals]
+        trained_on = sorted({source_id(audio.path) for audio in heard if isinstance(audio, AudioFile)})
         models.append(replace(model, arrays=arrays, channel=channel, trained_on=trained_on))
     return SiteModel(models)
 
@@ -80,7 +92,7 @@ def _common_channel(machines: Sequence[Machine]) -> int | None:
     """The channel to predict on, or None for the average."""
     used = set()
     for machine in machines:
-        named = {take.recording.channel for take in machine.takes} - {None}
+        named = {getattr(take.audio, "channel", None) for take in machine.takes} - {None}
         used.add(named.pop() if len(named) == 1 else None)
     if len(used) > 1:
         raise InputError(
@@ -124,6 +136,7 @@ def fit_model(
     corpus = training_corpus(table, method, trained, wanted=folds >= 0, neighbours=neighbours)
     held_out = cross_validate(method, corpus, folds)
     classes, training = corpus.training(trained)
+    method.fit(training)
     n_takes = table[trained].groupby("label")["take"].nunique()
     return Model(
         method=name,
@@ -133,9 +146,22 @@ def fit_model(
         rate_hz=training.rate_hz,
         calibration=list(_calibration(held_out) if len(held_out) else UNCHANGED),
         validation=recalls(held_out).round(4).to_dict("records") if len(held_out) else [],
-        arrays=method.fit(training).arrays_,
+        arrays=_learned_arrays(method, name),
         one_take=[activity for activity in classes if n_takes[activity] == 1],
     )
+
+
+def _learned_arrays(fitted: Method, name: str) -> Arrays:
+    """A user's method may keep what it learns elsewhere, which is enough to score it but not to store it."""
+    arrays = getattr(fitted, "arrays_", None)
+    if arrays is None or not all(
+        isinstance(own, np.ndarray) and own.dtype != object for own in arrays.values()
+    ):
+        raise InputError(
+            f"the method '{name}' cannot be stored as a model: its fit must keep all that it learns "
+            "in self.arrays_, a dictionary of NumPy arrays"
+        )
+    return arrays
 
 
 def _calibration(held_out: pd.DataFrame) -> tuple[float, float]:

@@ -87,7 +87,7 @@ def compare(
         if not any(take.intervals for take in machine.takes):
             raise InputError(f"machine '{name}': has no labelled time to score")
         for take in (take for take in machine.takes if take.intervals):
-            by_file[take.audio.path, take.audio.channel].append((name, take))
+            by_file[take.recording.audio, take.recording.channel].append((name, take))
     for (path, channel), takes in by_file.items():
         audio = takes[0][1].audio if channel or not site.channel else path
         timelines = site.predict(audio)
@@ -112,7 +112,7 @@ def _add(comparison: Comparison, take: LabelledAudio, timeline: Timeline, chosen
     is_found_stop &= (part["predicted"] == UNKNOWN) | ~part["label"].isin(timeline.classes)
     part["named"] = part["predicted"] != UNKNOWN
     part["predicted"] = part["predicted"].mask(is_found_stop, part["label"])
-    sitting = name_key(take.recording.take) or str(take.audio.path)
+    sitting = name_key(take.recording.take) or str(take.recording.audio)
     comparison.parts.append(part.assign(recording=len(comparison.parts), take=sitting))
     comparison.labelled_cycles += work_cycles(intervals, roles)
     comparison.predicted_cycles += work_cycles(part[["start", "end", "predicted"]].to_numpy().tolist(), roles)

@@ -1,20 +1,22 @@
 """A table as LaTeX floats that need no package, and fit the page whatever its names and methods."""
 
 import logging
+import textwrap
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from sitesound.tables.latex_text import BY_CODE_DEFINITION, latex_text, needing_a_font
 from sitesound.tables.table import Table
 
-# Widths are in em. An `article` page, the narrowest in common use, has 40.
+# Widths are in em.
+PAGE_EM = 40  # That of `article`, the narrowest page in common use.
 NUMBER_EM = 2.7  # That of 100.0 in bold.
 HEADING_EM = 5.4  # That of a word such as Foreground.
 PADDING_EM = 0.2  # On each side of a column.
 LETTER_EM = 0.55
-MAX_NUMBERS_EM = 31.5  # More columns than fit in this go into a further float.
-MAX_LINES = 40
-LETTERS_PER_LINE = 15  # Of a name, at the narrowest.
+MIN_TEXT_EM = 8.5  # For each column of text. Numbers that leave it less go into a further float.
+MAX_LINES = 38
+STYLE = r"\centering\footnotesize\renewcommand{\arraystretch}{1.15}"
 END_OF_ROW = r" \tabularnewline"
 
 log = logging.getLogger(__name__)
@@ -31,8 +33,8 @@ def latex(table: Table, caption: str, label: str) -> str:
         )
     heading = rf"\caption{{{latex_text(caption)}}}\label{{{label}}}"
     for groups in _column_parts(table):
-        for rows in _row_parts(table):
-            lines += [r"\begin{table*}", r"\centering\footnotesize\renewcommand{\arraystretch}{1.15}", heading, r"\smallskip"]
+        for rows in _row_parts(table, groups):
+            lines += [r"\begin{table*}", STYLE, heading, r"\smallskip"]
             lines += [*_tabular(table, groups, rows), r"\end{table*}"]
             heading = rf"{{\normalsize Table~\ref{{{label}}}, continued.\par}}"
     return "\n".join([*lines, ""])
@@ -45,20 +47,23 @@ def _column_parts(table: Table) -> Iterator[list[list[int]]]:
     part: list[list[int]] = []
     for _, same in groupby(numbers, key=lambda column: names[column].partition(", ")[0]):
         group = list(same)
-        if _width_em([*part, group]) > MAX_NUMBERS_EM:
+        if part and _width_em([*part, group]) > PAGE_EM - MIN_TEXT_EM * table.n_text_columns:
             yield part
             part = []
         part.append(group)
     yield part
 
 
-def _row_parts(table: Table) -> Iterator[range]:
+def _row_parts(table: Table, groups: Sequence[Sequence[int]]) -> Iterator[range]:
     """For each float, its rows. A float cannot break across pages."""
+    room_em = PAGE_EM - _width_em(groups) - 2 * PADDING_EM * table.n_text_columns
+    letters = [max(1, int(share * room_em / LETTER_EM)) for share in _text_shares(table)]
     first = 0
     n_lines = 0
-    has_numbers = table.n_text_columns < len(table.cells.columns)
-    for row, texts in enumerate(table.cells.iloc[:, : table.n_text_columns].to_numpy()):
-        own_lines = 1 + max(map(len, texts)) // LETTERS_PER_LINE if has_numbers else 1
+    for row, texts in enumerate(table.cells.to_numpy()):
+        own_lines = max(
+            1, *(len(textwrap.wrap(text, width)) for text, width in zip(texts, letters, strict=False))
+        )
         if n_lines + own_lines > MAX_LINES and row > first:
             yield range(first, row)
             first = row
@@ -81,21 +86,29 @@ def _cell(text: str, alignment: str) -> str:
     return rf"\{alignment}\hspace{{0pt}}{source}"
 
 
-def _text_widths(table: Table, numbers_em: float) -> tuple[list[str], list[str]]:
-    """Lines that work out the room for text, which wraps if the page is narrow, and each column's width."""
+def _text_lengths(table: Table) -> list[int]:
     texts = table.cells.iloc[:, : table.n_text_columns]
-    longest = [max(map(len, [name, *texts[name]])) for name in texts]
-    weights = [length**0.5 for length in longest]  # Short columns cannot wrap, so they give up less.
-    wanted_em = LETTER_EM * max(longest) * sum(weights) / max(weights)
-    taken_em = numbers_em + 2 * PADDING_EM * len(longest)
+    return [max(map(len, [name, *texts[name]])) for name in texts]
+
+
+def _text_shares(table: Table) -> list[float]:
+    """Each text column's share of their room. Short ones cannot wrap, so they give up less."""
+    weights = [length**0.5 for length in _text_lengths(table)]
+    return [weight / sum(weights) for weight in weights]
+
+
+def _text_widths(table: Table, numbers_em: float) -> tuple[list[str], list[str]]:
+    """Lines that work out the room for text, which wraps if the page is narrow, and each column's format."""
+    shares = _text_shares(table)
+    wanted_em = min(100, LETTER_EM * max(_text_lengths(table)) / max(shares))
+    taken_em = numbers_em + 2 * PADDING_EM * len(shares)
     lines = [
         rf"\setlength{{\tabcolsep}}{{{PADDING_EM}em}}",
         rf"\dimen0=\dimexpr\linewidth-{taken_em + 0.05:.2f}em\relax",
-        rf"\ifdim\dimen0>{min(wanted_em, 100):.1f}em \dimen0={min(wanted_em, 100):.1f}em\fi",
+        rf"\ifdim\dimen0>{wanted_em:.1f}em \dimen0={wanted_em:.1f}em\fi",
         r"\edef\sitesoundroom{\the\dimen0}",
     ]
-    shares = [int(1000 * weight / sum(weights)) for weight in weights]
-    return lines, [rf"p{{\dimexpr\sitesoundroom*{share}/1000\relax}}" for share in shares]
+    return lines, [rf"p{{\dimexpr\sitesoundroom*{int(1000 * share)}/1000\relax}}" for share in shares]
 
 
 def _headings(table: Table, groups: Sequence[Sequence[int]]) -> list[list[str]]:

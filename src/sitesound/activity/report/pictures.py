@@ -10,18 +10,20 @@ from PIL import Image
 from sitesound.activity.periods import HOUR_S, hours_from_start
 from sitesound.activity.report.outlines import outlines
 from sitesound.activity.store import Strip
-from sitesound.dsp.overview import overview
+from sitesound.dsp.overview import grey_picture
 from sitesound.models.timeline import Timeline
 from sitesound.sound import Sound
 
 ROWS = 80
 COLUMNS_PER_PICTURE = 1100
 MAX_COLUMNS_PER_S = 20
-RANGE_DB = 65
 
 
 def hourly_strips(sound: Sound, timelines: Mapping[str, Timeline]) -> list[Strip]:
-    grey = _grey_levels(sound)
+    columns = min(
+        COLUMNS_PER_PICTURE * max(1, sound.duration_s / HOUR_S), MAX_COLUMNS_PER_S * sound.duration_s
+    )
+    grey = grey_picture(sound, rows=ROWS, columns=max(1, round(columns)))
     columns_per_s = grey.shape[1] / sound.duration_s
     strips = []
     for start_s, end_s in hours_from_start(sound.duration_s):
@@ -36,15 +38,3 @@ def hourly_strips(sound: Sound, timelines: Mapping[str, Timeline]) -> list[Strip
         }
         strips.append(Strip(start_s, end_s - start_s, address, bands))
     return strips
-
-
-def _grey_levels(sound: Sound) -> np.ndarray:
-    """Shape (ROWS, columns). Height goes with the root of frequency, as machines sound mostly low."""
-    columns = min(
-        COLUMNS_PER_PICTURE * max(1, sound.duration_s / HOUR_S), MAX_COLUMNS_PER_S * sound.duration_s
-    )
-    levels = overview(sound, columns=max(1, round(columns)))
-    levels = levels[(np.linspace(1, 0, ROWS) ** 2 * (len(levels) - 1)).astype(int)]
-    low, high = np.percentile(levels, [5, 99.9])
-    white_db = min(max(low, high - RANGE_DB), high - 1)
-    return np.interp(levels, [white_db, max(high, -90)], [255, 0]).astype(np.uint8)
