@@ -107,5 +107,6 @@ def compiled_pages(source, folder, engine="pdflatex"):
         done = subprocess.run([engine, "-halt-on-error", "t.tex"], cwd=folder, input=b"", capture_output=True)
         assert done.returncode == 0, done.stdout[-2000:]
     log = (folder / "t.log").read_text(errors="replace")
-    assert not re.findall(r"Overfull.*|Float too large.*|Missing character.*|undefined references", log)
+    faults = re.findall(r"Overfull.*|Float too large.*|Missing character.*|undefined references", log)
+    assert not faults, faults[:5]
     return int(re.search(r"\((\d+) pages?", log)[1])

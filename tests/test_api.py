@@ -34,7 +34,8 @@ def clips():
 def test_the_package_exports_the_api_without_importing_it():
     code = "import sys, sitesound; print('numpy' in sys.modules, sitesound.train is sitesound.api.train)"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).split() == ["False", "True"]
-    assert set(sitesound.__all__) == {*sitesound.api.__all__, "ClipClassifier", "api"}
+    assert set(sitesound.__all__) == {*sitesound.api.__all__, "ClipClassifier"}
+    assert all(getattr(sitesound, name) is getattr(sitesound.api, name) for name in sitesound.api.__all__)
 
 
 @pytest.mark.parametrize("method", ["knn", "foreground"])

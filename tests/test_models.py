@@ -37,7 +37,7 @@ def test_training_twice_gives_the_same_file(sheet, tmp_path):
 
 def test_predicting_needs_no_scikit_learn_or_pandas():
     code = (
-        "import sys, numpy; from sitesound import api; "
+        "import sys, numpy; import sitesound as api; "
         f"model = api.Model.load({str(STORED / 'foreground.v1.model')!r}); "
         "model.predict(api.Samples(numpy.ones(9), 16000)); "
         "print({'sklearn', 'pandas', 'matplotlib', 'numba'} & set(sys.modules))"

@@ -97,7 +97,7 @@ def test_names_stay_text_in_spreadsheets_and_come_back_whole(tmp_path):
 def test_latex_compiles_with_any_name(tmp_path, engine):
     codes = [*range(32, 0x250), *range(0x370, 0x460), *range(0x1E00, 0x1F00), *range(0x2010, 0x2030)]
     letters = "".join(map(chr, codes)) + "掘削🚜→™€"
-    names = [" ".join(letters[first : first + 3]) + f" {first}" for first in range(0, len(letters), 3)]
+    names = [letters[first : first + 12] for first in range(0, len(letters), 12)]
     source = latex(table1(pd.concat(map(accuracy, names))), "Koparka ładująca", "t")
     assert compiled_pages(source.replace(r"\end{table*}", r"\end{table*}\clearpage"), tmp_path, engine)
 

@@ -19,18 +19,24 @@ def digest(value: object) -> str:
     return hashlib.sha256(json.dumps(value, sort_keys=True, default=str).encode()).hexdigest()[:16]
 
 
-def file_stamp(path: Path) -> str:
-    """Changes when a file is replaced, even by an older one, without reading hours of audio at each start."""
-    stat = path.stat()
+def content_stamp(path: Path) -> str:
+    """Stands for a file's contents, without reading hours of audio at each start. A large one is sampled."""
+    size = path.stat().st_size
     with suppress(OSError), path.open("rb") as file:  # The job that needs an unreadable file says so.
-        if stat.st_size <= READ_WHOLE_BYTES:
+        if size <= READ_WHOLE_BYTES:
             return hashlib.sha256(file.read()).hexdigest()
         probes = hashlib.sha256()
         for part in range(N_PROBES):
-            file.seek(part * (stat.st_size - PROBE_BYTES) // (N_PROBES - 1))
+            file.seek(part * (size - PROBE_BYTES) // (N_PROBES - 1))
             probes.update(file.read(PROBE_BYTES))
-        return f"{stat.st_size} {stat.st_mtime_ns} {probes.hexdigest()}"
+        return f"{size} {probes.hexdigest()}"
     return ""
+
+
+def file_stamp(path: Path) -> str:
+    """Changes when a file is replaced, even by an older one, or edited between the samples."""
+    stat = path.stat()
+    return content_stamp(path) + (f" {stat.st_mtime_ns}" if stat.st_size > READ_WHOLE_BYTES else "")
 
 
 @cache

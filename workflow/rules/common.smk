@@ -11,7 +11,15 @@ from sitesound.inputs.yaml_file import read_yaml
 from sitesound.methods import METHODS, PAPERS_METHODS
 from sitesound.methods.plugins import method_fingerprint, plugins_of
 from sitesound.names import slug
-from sitesound.pipeline.plan import ESC10, SYNTHETIC, declared, folder_digest, listed_files, plan_machines
+from sitesound.pipeline.plan import (
+    ESC10,
+    SYNTHETIC,
+    data_digests,
+    declared,
+    folder_digest,
+    listed_files,
+    plan_machines,
+)
 from sitesound.pipeline.resources import needs
 from sitesound.settings import LABEL_KEYS, SITE_KEYS, pick
 from sitesound.tables.origins import origin_note
@@ -125,9 +133,9 @@ def scored_settings(wildcards):
     elif not SETTINGS["recordings"]:
         keys += ["synthetic", "simulation"]
     keys += [key for name in SETTINGS["methods"] for key in METHODS[name].sections]
-    code_of = {name: method_fingerprint(name) for name in SETTINGS["methods"]}
-    files_of = {own.name: own.rows_digest for own in MACHINES.values() if own.rows_digest}
-    return settings(*keys, code_of=code_of, files_of=files_of)(wildcards)
+    digests = {f"code of {name}": method_fingerprint(name) for name in SETTINGS["methods"]}
+    digests |= {f"data of {name}": own for name, own in data_digests(SETTINGS["recordings"]).items()}
+    return settings(*keys, **digests)(wildcards)
 
 
 def one_of(names):

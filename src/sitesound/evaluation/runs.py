@@ -54,10 +54,10 @@ def read_run(folder: Path) -> Run:
         ) from error
 
 
-def _dotted(value: Any, key: str = "") -> Iterator[tuple[str, Any]]:
+def _dotted(value: Any, key: str) -> Iterator[tuple[str, Any]]:
     if isinstance(value, Mapping):
         for name, item in value.items():
-            yield from _dotted(item, f"{key}.{name}" if key else name)
+            yield from _dotted(item, f"{key}.{name}")
     else:
         yield key, value
 
@@ -106,13 +106,14 @@ def _shared_machines(first: Run, second: Run) -> list[str]:
 
 def _differing_settings(runs: Sequence[Run]) -> pd.DataFrame:
     """The sections of a method that only one run has are no difference of their own."""
-    by_run = [dict(_dotted(run.settings)) for run in runs]
     rows = {}
-    for key in dict.fromkeys(key for settings in by_run for key in settings):
-        section = key.partition(".")[0]
-        values = [settings.get(key, UNUSED) for settings in by_run]
-        in_use = [value for value, run in zip(values, runs, strict=True) if section in run.settings]
-        if any(value != in_use[0] for value in in_use):
-            rows[key] = values
+    for section in dict.fromkeys(section for run in runs for section in run.settings):
+        by_run = [
+            dict(_dotted(run.settings[section], section)) if section in run.settings else None for run in runs
+        ]
+        in_use = [own for own in by_run if own is not None]
+        for key in dict.fromkeys(key for own in in_use for key in own):
+            if any(own.get(key) != in_use[0].get(key) for own in in_use):
+                rows[key] = [(own or {}).get(key, UNUSED) for own in by_run]
     table = pd.DataFrame(list(rows.values()), list(rows), [run.name for run in runs], dtype=object)
     return table.rename_axis("setting")

@@ -33,7 +33,7 @@ class Cache:
         heard = self._method.within(sound, rate_hz)
         if not isinstance(sound, AudioFile):
             return features.patches(heard)
-        path = self._path(sound, "patches", heard.rate, fingerprint(Path(features.__file__)))
+        path = self._path(sound, "patches", heard.rate, fingerprint((Path(features.__file__),)))
         if not path.exists():
             with whole_file(path) as partial, partial.open("wb") as file:
                 for block in features.patches(heard).blocks:

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from sitesound.errors import InputError
-from sitesound.fingerprint import digest, file_stamp
+from sitesound.fingerprint import content_stamp, digest, file_stamp
 from sitesound.generate.presets import simulated_name
 from sitesound.inputs.sheet import Recording, read_sheet, survey_sheet
 from sitesound.names import slug
@@ -84,6 +84,17 @@ def _listed(sheet: str, name: str, rows: list[Recording]) -> Source:
     return Source(
         name, "recorded", sheet, audio, labels, audio_digest, digest([rows, audio_stamps, label_stamps])
     )
+
+
+def data_digests(sheet: str | None) -> dict[str, str]:
+    """For each machine of a user's sheet, a digest that is the same for a copy of its rows and files."""
+
+    def contents(row: Recording) -> list[object]:
+        files = [content_stamp(path) for path in (row.audio, row.labels) if path and path.is_file()]
+        return [*files, row.label, row.split, row.fold, row.offset_s, row.channel, row.take, row.start]
+
+    machines = survey_sheet(Path(sheet)).machines() if sheet else {}
+    return {name: digest(list(map(contents, rows))) for name, rows in machines.items()}
 
 
 def folder_digest(source: str | None) -> str:

@@ -5,7 +5,7 @@ import textwrap
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
-from sitesound.tables.latex_text import BY_CODE_DEFINITION, latex_text, needing_a_font
+from sitesound.tables.latex_text import BY_CODE, BY_CODE_DEFINITION, latex_text, needing_a_font
 from sitesound.tables.table import Table
 
 # Widths are in em.
@@ -61,9 +61,8 @@ def _row_parts(table: Table, groups: Sequence[Sequence[int]]) -> Iterator[range]
     first = 0
     n_lines = 0
     for row, texts in enumerate(table.cells.to_numpy()):
-        own_lines = max(
-            1, *(len(textwrap.wrap(text, width)) for text, width in zip(texts, letters, strict=False))
-        )
+        wrapped = map(textwrap.wrap, map(_as_printed, texts), letters)
+        own_lines = max(1, *map(len, wrapped))
         if n_lines + own_lines > MAX_LINES and row > first:
             yield range(first, row)
             first = row
@@ -81,14 +80,19 @@ def _width_em(groups: Sequence[Sequence[int]]) -> float:
 
 
 def _cell(text: str, alignment: str) -> str:
-    """The empty space lets a first word be hyphenated, and a long name may break at an underscore."""
-    source = latex_text(text).replace(r"\_", r"\_\allowbreak{}")
+    """The empty space lets a first word be hyphenated. A name may also break at an underscore or a code."""
+    source = latex_text(text).replace(r"\_", r"\_\allowbreak{}").replace(BY_CODE, r"\allowbreak" + BY_CODE)
     return rf"\{alignment}\hspace{{0pt}}{source}"
+
+
+def _as_printed(text: str) -> str:
+    """For measuring. A character that the font lacks becomes a word of its own."""
+    return text.translate({ord(character): "[U+0000] " for character in needing_a_font(text)})
 
 
 def _text_lengths(table: Table) -> list[int]:
     texts = table.cells.iloc[:, : table.n_text_columns]
-    return [max(map(len, [name, *texts[name]])) for name in texts]
+    return [max(len(_as_printed(text)) for text in [name, *texts[name]]) for name in texts]
 
 
 def _text_shares(table: Table) -> list[float]:
