@@ -65,7 +65,7 @@ def test_arrays_and_files_give_the_table_that_is_written(model, tmp_path):
     before = set(tmp_path.rglob("*"))
     pd.testing.assert_frame_equal(sitesound.predict(model, audio), returned)
     assert set(tmp_path.rglob("*")) == before
-    for array in (stereo, stereo.T):
+    for array in (stereo, stereo.T, pd.Series(stereo[:, 0])):
         columns = ["start", "end", "label", "confidence"]
         pd.testing.assert_frame_equal(sitesound.predict(model, array, rate=RATE)[columns], returned[columns])
     assert model.predict(audio).table()["label"].tolist() == ["dig", "swing"] * 3
@@ -84,6 +84,9 @@ def test_arrays_and_files_give_the_table_that_is_written(model, tmp_path):
         (SAMPLES, "dig", RATE, "only one class"),
         ([SAMPLES] * 3, "dig", RATE, "needs a list of labels"),
         ([SAMPLES] * 3, ["dig", "swing"], RATE, "3 recordings, and labels for 2"),
+        ([SAMPLES] * 2, {"a": "dig", "b": "swing"}, RATE, "needs a list of labels"),
+        ([SAMPLES] * 2, ["a.csv", "b.csv"], RATE, "a label file goes in a recordings sheet"),
+        (SAMPLES * 2**15, alternating(), RATE, "must run from -1 to 1"),
         (np.arange(RATE), "dig", RATE, "got int64"),
         (np.full(RATE, np.nan), "dig", RATE, "must be finite"),
     ],
@@ -118,6 +121,8 @@ def test_a_grid_search_reaches_single_settings_and_leaves_the_original_alone(cli
     assert best.settings["svm"]["folds"] == 2 and "kmeans" not in original.config
     with pytest.raises(sitesound.InputError, match="did you mean 'clusters'"):
         clone(original).set_params(kmeans__cluster=3).fit(*clips)
+    with pytest.raises(ValueError, match="no effect"):
+        clone(original).set_params(window_s=2)
 
 
 @pytest.mark.parametrize("names", [(10, 9), ("unknown", "Unknown")])

@@ -131,3 +131,15 @@ def test_the_interval_of_a_mean_covers_the_truth(n_machines):
     bounds = {"accuracy": values, "ci_low": values - 0.02, "ci_high": values + 0.02}
     means = mean_table(pd.DataFrame(rows | bounds | {"origin": "recorded"}))
     assert means.eval("ci_low <= 0.8 <= ci_high").mean() >= 0.9
+
+
+def test_machines_of_single_stretches_that_happen_to_agree_prove_nothing():
+    pair = [stretch_scores(predictions(wrong, 20)) for wrong in ([], [0, 10])]
+    assert across_machines([within_machine(*pair)] * 2).p_value > 0.2
+
+
+def test_a_means_interval_does_not_collapse_where_machines_agree():
+    scores = pd.DataFrame(
+        {"machine": range(5), "accuracy": [1, 1, 1, 1, 0.99], "ci_low": 0.0, "ci_high": 1.0}
+    )
+    assert mean_table(scores.assign(origin="recorded", method="knn"))["ci_low"][0] < 0.8

@@ -109,3 +109,11 @@ def test_a_name_that_looks_like_a_number_stays_as_it_was_typed(tmp_path, name):
     arguments = [f"results={name}", "train_s=010", "kmeans={clusters: 6}"]
     typed = load_settings(as_typed(merged(load_settings(), parse_config(arguments)), [], arguments))
     assert [typed["results"], typed["train_s"], typed["kmeans"]] == [name, 10, {"clusters": 6, "restarts": 4}]
+
+
+def test_an_empty_heading_clears_an_earlier_files_mapping(tmp_path):
+    files = [tmp_path / "first.yaml", tmp_path / "second.yaml"]
+    files[0].write_text("activities: {major: [dig]}")
+    files[1].write_text("activities:\nidle_rates: {machines: {digger: }}")
+    settings = load_settings(as_typed(load_settings(), files, []))
+    assert settings["activities"] == {} and settings["idle_rates"] == {"machines": {"digger": {}}}

@@ -47,3 +47,9 @@ def test_a_cancelled_job_stops(python, tmp_path):
     assert process.stdout.readline() == "began\n"
     process.kill()
     assert process.communicate()[0] == ""
+
+
+def test_jobs_draw_their_own_random_numbers_and_run_their_exit_handlers(python, tmp_path):
+    code = "import atexit, numpy; atexit.register(print, numpy.random.random())"
+    first, second = (job(python, tmp_path, code).communicate()[0] for _ in range(2))
+    assert float(first) != float(second)

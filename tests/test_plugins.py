@@ -47,7 +47,7 @@ def test_a_package_is_followed_through_its_relative_imports(folder):
     prints = []
     for value in (1, 22, 1):
         (package / "parts.py").write_text(f"VALUE = {value}\n")
-        prints.append(sitesound(folder, start=("-B", "-c", code)).stdout)
+        prints.append(sitesound(folder, start=("-BP", "-c", code)).stdout)
     assert prints[0] == prints[2] != prints[1]
 
 
@@ -66,12 +66,17 @@ def test_its_model_needs_the_plugin_named_again_and_never_imports_it(folder, mon
     def labels(*options):
         done = sitesound(folder, "predict", "model", "site/take0.wav", "-o", "out", "--no-report", *options)
         assert done.returncode == 0, done.stderr
+        assert ("has been edited" in done.stderr) == ("--plugin" in options)
         return [row["label"] for row in read_rows(folder / "out/take0.timeline.csv")]
 
     (folder / "config.yaml").write_text("plugins: [centroid]\n")
     assert labels("--config", "config.yaml") == ["dig", "swing"] * 3
     (folder / "my code/centroid.py").write_text(EXAMPLE.replace("argmin", "argmax"))
     assert labels(*plugin) == ["swing", "dig"] * 3
+    assert (
+        "has been edited"
+        in sitesound(folder, "evaluate", "model", "site/recordings.csv", "-oe", *plugin).stderr
+    )
 
 
 @pytest.mark.parametrize(
@@ -81,6 +86,10 @@ def test_its_model_needs_the_plugin_named_again_and_never_imports_it(folder, mon
         ('"centroid"', '"knn"', "'knn' is the name of a built-in"),
         ("def predict", "def guess", "Centroid lacks predict"),
         ("arrays_", "state", "keep all that it learns in self.arrays_"),
+        ("argmin(axis=1)", "argmin(axis=1) + 1", "integer classes from 0 to 1"),
+        ("1 - distances", "100 - distances", "confidences from 0 to 1"),
+        ("return sitesound.Prediction(", "return (", "must return Prediction"),
+        ("hop_samples=256", "hop_samples=256)._replace(frame_rate=125", "check frame_rate"),
     ],
 )
 def test_a_faulty_plugin_is_named(folder, old, new, message):
@@ -89,3 +98,28 @@ def test_a_faulty_plugin_is_named(folder, old, new, message):
         folder, "train", "site/recordings.csv", "--method=centroid", "--plugin=centroid.py", "-om"
     )
     assert done.returncode == 1 and message in done.stderr and "Traceback" not in done.stderr
+
+
+def test_a_subclass_keeps_its_parents_options_and_untyped_ones_are_parsed(folder):
+    child = "import sitesound\nfrom centroid import Centroid\n"
+    child += "@sitesound.register('child', defaults={'depth': None, 'c': 1, 'inner': {'on': True}})\n"
+    (folder / "my code/child.py").write_text(child + "class Child(Centroid): pass\n")
+    (folder / "my code/__init__.py").write_text("")
+    config = {
+        "plugins": ["my code/centroid.py", "my code/child.py"],
+        "child": {"depth": "5", "c": "0.5", "inner": {"on": "false"}},
+    }
+    code = "import sitesound.config as c, sitesound.methods.plugins as p\n"
+    code += f"print(c.load_settings({config})['child'], p.plugins_of('centroid'))\n"
+    code += "print('helper.py' in [file.name for file in p.used_files(p.METHODS['child'].files)])"
+    assert sitesound(folder, start=("-c", code)).stdout.splitlines() == [
+        "{'power': 0.5, 'depth': 5, 'c': 0.5, 'inner': {'on': False}} ['my code/centroid.py']",
+        "True",
+    ]
+
+
+def test_two_plugins_may_not_have_different_helpers_of_one_name(folder):
+    (folder / "other.py").write_text("import helper\n")
+    (folder / "helper.py").write_text("")
+    done = sitesound(folder, "crossval", "site", "--plugin=my code/centroid.py", "--plugin=other.py", "-oo")
+    assert "already has another module 'helper'" in done.stderr

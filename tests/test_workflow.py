@@ -165,6 +165,7 @@ def test_a_mistyped_key_is_named_before_any_job(tmp_path):
     done = workflow(tmp_path, "--config", "method=svm_only", check=False)
     assert done.returncode and "unknown key 'method'" in done.stdout and "Traceback" not in done.stdout
     assert not (tmp_path / "results").exists()
+    assert "give a file with --configfile" in workflow(tmp_path, "--config", "c.yaml", check=False).stdout
 
 
 def test_bad_machines_are_named_and_the_good_one_finishes(tmp_path):

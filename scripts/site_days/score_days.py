@@ -25,7 +25,7 @@ def main(settings: Settings, method: str, folder: Path, scores: Path, stretches:
         columns = {"origin": "site_days", "day": row.take, "task": row.machine}
         by_activity[key] = recalls(comparison.predictions).assign(**columns)
         by_stretch[key] = stretch_scores(comparison.predictions).assign(**columns)
-    write_frame(scores, stacked(by_activity, ["machine", "method"]), decimals=4)
+    write_frame(scores, stacked(by_activity, ["machine", "method"]))
     write_frame(stretches, stacked(by_stretch, ["machine", "method"]))
 
 

@@ -29,12 +29,13 @@ def main(
     write_table(ours, table1(results), caption)
     if three:
         of_the_paper = pd.concat(results[results["method"] == name] for name in PAPERS_METHODS)
-        write_table(three, table1(of_the_paper), caption)
+        write_table(three, table1(of_the_paper), f"The paper's methods. {caption}")
     write_table(quoted, table1(published(), decimals=2, is_ours=False), CAPTION)
     side_by_side = table1(beside_published(results), is_ours=False)
-    write_table(both, side_by_side, "Accuracy in percent, beside figures quoted from the paper.")
-    write_frame(means, mean_table(results), decimals=4)
-    write_frame(accuracy, results)
+    overlap = "" if len(side_by_side.cells) else " This run has none of its machines and methods."
+    write_table(both, side_by_side, f"Accuracy in percent, beside figures quoted from the paper.{overlap}")
+    write_frame(means, mean_table(results))
+    write_frame(accuracy, results, decimals=4)
 
 
 if __name__ == "__main__":

@@ -12,7 +12,7 @@ def main(machine: str, origin: str, predictions: list[Path], scores: Path, stret
     tables = {(machine, path.stem): read_frame(path) for path in predictions}
     by_activity = stacked({key: recalls(own) for key, own in tables.items()}, ["machine", "method"])
     by_stretch = stacked({key: stretch_scores(own) for key, own in tables.items()}, ["machine", "method"])
-    write_frame(scores, by_activity.assign(origin=origin), decimals=4)
+    write_frame(scores, by_activity.assign(origin=origin))
     write_frame(stretches, by_stretch.assign(origin=origin))
 
 

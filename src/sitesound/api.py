@@ -7,6 +7,7 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from sitesound.activity import entry
@@ -85,7 +86,7 @@ def train(
         if is_one_recording(sheet):
             recordings = [sheet]
             labels = [labels]
-        elif isinstance(labels, str | pd.DataFrame):
+        elif not isinstance(labels, list | tuple | np.ndarray | pd.Series):
             raise InputError("a list of recordings needs a list of labels, with an entry for each")
         sounds = [as_sound(audio, rate) for audio in recordings]
         labelled = machine_of_sounds(machine or "machine", sounds, list(labels), settings)

@@ -17,10 +17,11 @@ from sitesound.methods import METHODS, method_entry
 from sitesound.methods.plugins import load_plugins
 from sitesound.paths import workflow_root
 from sitesound.settings import Settings, merged
-from sitesound.settings.values import Many, Number, Whole
+from sitesound.settings.values import AnyNumber, Anything, Many, Number
 
 Changes = str | PathLike[str] | Mapping[str, Any] | None
 
+_declare: Any = TypedDict  # For types that are known only once the plugins are loaded.
 _CHECKING = ConfigDict(extra="forbid", coerce_numbers_to_str=True)
 
 
@@ -50,10 +51,24 @@ def load_settings(changes: Changes = None, *, model: str | None = None) -> Setti
         defaults["window_s"] = window_s
     if not values:
         return defaults
-    settings = _checked(merged(defaults, values), _with_users_sections(), defaults)
+    settings = _checked(
+        merged(defaults, _without_empty_sections(values, defaults)), _with_users_sections(), defaults
+    )
     if problems := list(_contradictions(settings)):
         raise _refusal(problems)
     return settings
+
+
+def _without_empty_sections(values: Mapping[str, Any], defaults: Mapping[str, Any]) -> dict[str, Any]:
+    """A heading with nothing under it is None in YAML, and stands for the defaults."""
+    kept = {}
+    for key, value in values.items():
+        is_section = isinstance(defaults.get(key), Mapping)
+        if is_section and isinstance(value, Mapping):
+            kept[key] = _without_empty_sections(value, defaults[key])
+        elif not (is_section and value is None):
+            kept[key] = value
+    return kept
 
 
 def as_typed(parsed: Mapping[str, Any], files: Iterable[Path], arguments: Iterable[str]) -> Settings:
@@ -66,7 +81,8 @@ def as_typed(parsed: Mapping[str, Any], files: Iterable[Path], arguments: Iterab
         if isinstance(parsed.get(key), Mapping):
             settings = merged(settings, {key: yaml.load(text, yaml.BaseLoader)})
         elif key in parsed:
-            settings = merged(settings, {key: text if isinstance(parsed[key], int | float) else parsed[key]})
+            was_read_as_number = isinstance(parsed[key], int | float)
+            settings = merged(settings, {key: text if was_read_as_number else parsed[key]})
     return settings
 
 
@@ -79,19 +95,16 @@ def _with_text_keys(value: Any) -> Any:
 
 def _with_users_sections() -> Any:
     """The type of the settings, where each setting of a user's method has the type of its default."""
-    declare: Any = TypedDict
-    sections = {
-        name: declare(name, {key: _type_like(value) for key, value in entry.defaults.items()})
-        for name, entry in METHODS.items()
-        if entry.defaults
-    }
-    return declare("Settings", Settings.__annotations__ | sections) if sections else Settings
+    sections = {name: _type_like(entry.defaults) for name, entry in METHODS.items() if entry.defaults}
+    return _declare("Settings", Settings.__annotations__ | sections) if sections else Settings
 
 
 def _type_like(default: Any) -> Any:
+    if isinstance(default, Mapping) and default:
+        return _declare("Section", {key: _type_like(value) for key, value in default.items()})
     if isinstance(default, list) and default:
         return Many[_type_like(default[0])]  # type: ignore[misc]
-    return {bool: bool, int: Whole, float: Number, str: str}.get(type(default), Any)
+    return {bool: bool, int: AnyNumber, float: Number, str: str}.get(type(default), Anything)
 
 
 @cache
@@ -118,6 +131,8 @@ def _describe(fault: Mapping[str, Any], defaults: Mapping[str, Any]) -> str:
         return f"{where}: {fault['ctx']['error']}"
     if fault["type"] == "literal_error":
         return f"{where}: {fault['input']!r} is not one of {fault['ctx']['expected']}"
+    if fault["type"] == "string_type" and isinstance(fault["input"], bool):
+        return f"{where}: put quotes around the name {str(fault['input']).lower()}"
     if fault["type"] == "missing":
         return f"{where}: is missing"
     return f"{where}: {fault['msg'].removeprefix('Input ')}, and is {fault['input']!r:.60}"

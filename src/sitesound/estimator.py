@@ -6,6 +6,7 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, column_or_1d
 
 from sitesound.config import Changes, load_settings, read_changes
@@ -16,10 +17,17 @@ from sitesound.errors import InputError
 from sitesound.evaluation.clips import CLIP_WINDOW_S, clip_votes
 from sitesound.inputs.arrays import as_sound, machine_of_sounds
 from sitesound.inputs.windows import window_edges
-from sitesound.methods import DEFAULT_METHOD, method_entry
+from sitesound.methods import DEFAULT_METHOD, METHODS, method_entry
 from sitesound.methods.base import NO_ACTIVITY, Prediction
-from sitesound.settings import merged
+from sitesound.methods.contract import checked_prediction
+from sitesound.settings import Settings, merged
 from sitesound.sound import Sound
+
+
+def _without_effect() -> set[str]:
+    """A search over these would try the same classifier again and again. A clip's window is fixed."""
+    of_methods = {key for entry in METHODS.values() for key in entry.sections} - {"window_s"}
+    return set(Settings.__annotations__) - of_methods - {"plugins"}
 
 
 class ClipClassifier(ClassifierMixin, BaseEstimator):
@@ -42,8 +50,11 @@ class ClipClassifier(ClassifierMixin, BaseEstimator):
         own = self.get_params(deep=False)
         super().set_params(**{name: value for name, value in params.items() if name in own})
         for name in (name for name in params if name not in own):
+            keys = name.removeprefix("config__").split("__")
+            if keys[0] in _without_effect():
+                raise ValueError(f"{name} is no setting of a method, so it has no effect on ClipClassifier")
             change = params[name]
-            for key in reversed(name.removeprefix("config__").split("__")):
+            for key in reversed(keys):
                 change = {key: change}
             self.config = merged(read_changes(self.config), change)
         return self
@@ -52,6 +63,7 @@ class ClipClassifier(ClassifierMixin, BaseEstimator):
         settings = merged(load_settings(self.config), {"window_s": CLIP_WINDOW_S})
         settings["activities"] = {}
         method = method_entry(self.method).load()(settings, seed=self.seed)
+        check_classification_targets(y)
         classes, numbers = np.unique(column_or_1d(y), return_inverse=True)
         # As names, the classes' numbers keep their order, and none can be taken for another or for `unknown`.
         names = [f"class {number:06}" for number in numbers]
@@ -71,7 +83,8 @@ class ClipClassifier(ClassifierMixin, BaseEstimator):
         for number, sound in enumerate(self._sounds(X)):
             frames = self.method_.frames_within(sound, self.rate_hz_)
             own = list(cut_windows(frames, window_edges(sound.duration_s, CLIP_WINDOW_S)))
-            parts.append(self.method_.predict_apart(own))
+            given = self.method_.predict_apart(own)
+            parts.append(checked_prediction(given, len(own), len(self.classes_), type(self.method_).__name__))
             recording += [number] * len(own)
         named = Prediction.joined(parts)
         if (named.activity == NO_ACTIVITY).any():

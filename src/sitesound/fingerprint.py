@@ -58,13 +58,17 @@ def _imported_files(node: ast.Import | ast.ImportFrom, path: Path) -> set[Path]:
         return {file for name in names for file in _module_files(name, path.parents[node.level - 1])}
     root = next(folder for folder in path.parents if not (folder / "__init__.py").is_file())
     own_package = path.relative_to(root).parts[0]
+    # An installed package's neighbours are other projects.
+    has_own_neighbours = not (path.is_relative_to(PACKAGE) or root.name.endswith("-packages"))
     files = set()
     for name in names:
         top = name.partition(".")[0]
         if top == PACKAGE.name:
             files |= _module_files(name, PACKAGE.parent)
-        elif top == own_package or not (path.is_relative_to(PACKAGE) or root.name.endswith("-packages")):
-            files |= _module_files(name, root)  # An installed package's neighbours are other projects.
+        elif has_own_neighbours:
+            files |= _module_files(name, root) | _module_files(name, path.parent)
+        elif top == own_package:
+            files |= _module_files(name, root)
     return files
 
 
@@ -75,7 +79,7 @@ def _used_directly(path: Path) -> set[Path]:
     if path.suffix != ".py":
         return used
     beside = {file.name: file for file in path.parent.iterdir() if file.suffix != ".py" and file.is_file()}
-    for node in ast.walk(ast.parse(path.read_bytes())):
+    for node in ast.walk(ast.parse(path.read_bytes(), path)):
         if isinstance(node, ast.Import | ast.ImportFrom):
             used |= _imported_files(node, path)
         elif isinstance(node, ast.Constant) and node.value in beside:

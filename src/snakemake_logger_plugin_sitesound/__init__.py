@@ -40,11 +40,15 @@ class LogHandler(LogHandlerBase):
         if hasattr(record, "summary"):
             self.summary = record.summary
         elif self.shows_all or getattr(record, "for_user", False):
+            self._close_bar()
             self._write(self.format(record))
         elif event == LogEvent.RUN_INFO:
             self.held = None
         elif event == LogEvent.PROGRESS:
             self._progress(vars(record)["done"], vars(record)["total"])
+        elif record.getMessage().startswith("Terminating processes on user request"):
+            self.n_failures = MAX_FAILURES_SHOWN  # The jobs that now end have not failed.
+            self._write("Interrupted.")
         elif event == LogEvent.JOB_ERROR:
             self._failure(vars(record)["rule_name"], vars(record)["log"])
         elif record.levelno >= logging.WARNING:
@@ -60,11 +64,13 @@ class LogHandler(LogHandlerBase):
             if self.bar is None:
                 self.bar = tqdm(total=total, desc="Jobs", unit="job", smoothing=0)
             self.bar.update(done - self.bar.n)
-            if done == total:
-                self.bar.close()
         elif (line := done * PROGRESS_LINES // total) > self.lines_shown:
             self.lines_shown = line
             self._write(f"{done} of {total} jobs done after {time.monotonic() - self.started:.0f} s")
+
+    def _close_bar(self) -> None:
+        if self.bar is not None:
+            self.bar.close()
 
     def _failure(self, rule: str, logs: list[str]) -> None:
         self.n_failures += 1
@@ -83,6 +89,5 @@ class LogHandler(LogHandlerBase):
         for text in self.held or []:
             self._write(text)
         self.held = None
-        if self.bar is not None:
-            self.bar.close()
+        self._close_bar()
         super().close()

@@ -1,5 +1,7 @@
 import time
 
+from tqdm import tqdm
+
 from sitesound.pipeline.job import messages
 from sitesound.pipeline.launcher import start_launcher
 from sitesound.pipeline.lock import clear_stale_locks
@@ -66,7 +68,7 @@ def tell(text):
 
 def finish(status):
     for line in messages(Path(LOGS), STARTED):
-        print(line, file=sys.stderr)
+        tqdm.write(line, file=sys.stderr)  # It steps around the progress bar.
     record(status)
 
 
@@ -89,4 +91,4 @@ onsuccess:
 
 onerror:
     finish("failed")
-    tell(f"The run failed. Snakemake's log: {', '.join(log)}")
+    tell(f"The run did not finish, and the same command resumes it.\nSnakemake's log: {', '.join(log)}")

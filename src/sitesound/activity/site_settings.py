@@ -3,12 +3,13 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import time
-from typing import Any, NamedTuple, Self
+from typing import NamedTuple, Self
 
 from sitesound.inputs.clock.shifts import parse_hours
 from sitesound.inputs.clock.starts import Zones
 from sitesound.names import name_key
 from sitesound.settings import Settings
+from sitesound.settings.site import IdleRates, MachineRates
 
 
 class Shift(NamedTuple):
@@ -26,17 +27,18 @@ class SiteSettings:
     roles: Mapping[str, list[str]] = field(default_factory=dict)
     zones: Zones = field(default_factory=Zones)
     shifts: tuple[Shift, ...] = ()
-    idle_rates: Mapping[str, Any] = field(default_factory=dict)
+    idle_rates: IdleRates = field(default_factory=IdleRates)
 
     @classmethod
     def of(cls, settings: Settings) -> Self:
         shifts = tuple(Shift(name, *parse_hours(hours)) for name, hours in settings["shifts"].items())
         return cls(settings["roles"], Zones.named(settings["clock"]), shifts, settings["idle_rates"])
 
-    def rates(self, machine: str) -> dict[str, Any]:
+    def rates(self, machine: str) -> MachineRates:
         """A machine's own rates, over those for all."""
         own = {name_key(name): rates for name, rates in self.idle_rates.get("machines", {}).items()}
-        return {**self.idle_rates, **own.get(name_key(machine), {})}
+        common: MachineRates = self.idle_rates
+        return common | own.get(name_key(machine), {})
 
     def idle_costs(self, machine: str, idle_s: float) -> dict[str, float]:
         """Those of fuel_l, co2_kg and cost that the given rates decide."""

@@ -1,6 +1,7 @@
 """Totals by activity, and the least certain spans, of timelines."""
 
 from collections.abc import Mapping, Sequence
+from statistics import fmean, median
 from typing import NamedTuple
 
 import numpy as np
@@ -64,9 +65,7 @@ def _count_and_lengths(lengths_s: list[float]) -> tuple[int, float, float, float
     """Their number, mean, median and maximum."""
     if not lengths_s:
         return 0, 0.0, 0.0, 0.0
-    ordered = sorted(lengths_s)
-    middle = len(ordered) // 2
-    return len(ordered), sum(ordered) / len(ordered), (ordered[middle] + ordered[~middle]) / 2, ordered[-1]
+    return len(lengths_s), fmean(lengths_s), median(lengths_s), max(lengths_s)
 
 
 def least_certain(timeline: Timeline) -> list[Span]:

@@ -114,7 +114,10 @@ def _decoded(fields: dict[str, Any]) -> Labelled:
     if fields.pop("version") != VERSION:
         raise ValueError("another version wrote it")
     clip = fields["clip"]
-    stamp = clip["stamp"] and Stamp(datetime.fromisoformat(clip["stamp"][0]), *clip["stamp"][1:])
+    stamp = None
+    if clip["stamp"]:
+        time, *rest = clip["stamp"]
+        stamp = Stamp(datetime.fromisoformat(time), *rest)
     fields["clip"] = Clip(**clip | {"path": Path(clip["path"]), "stamp": stamp})
     for machine, own in fields["timelines"].items():
         arrays = {name: np.array(own[name]) for name in ("edges_s", "activity", "confidence")}

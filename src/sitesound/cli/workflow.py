@@ -11,18 +11,38 @@ from sitesound.cli.options import PATH
 from sitesound.errors import InputError
 
 
-@click.command(context_settings={"ignore_unknown_options": True}, add_help_option=False)
-@click.option("--slurm", is_flag=True)
-@click.option("--snakemake-output", is_flag=True)
+def _refuse_bare_settings(arguments: tuple[str, ...]) -> None:
+    """Snakemake would answer with a traceback."""
+    option = ""
+    for argument in arguments:
+        if argument.startswith("-"):
+            option = argument
+        elif option in ("--config", "-C") and "=" not in argument:
+            raise InputError(
+                f"--config takes KEY=VALUE, and not '{argument}'; "
+                "give a file with --configfile, and put a target before --config"
+            )
+
+
+@click.command(
+    context_settings={"ignore_unknown_options": True, "help_option_names": ["--help"]},
+    short_help="Run the workflow.",
+)
+@click.option("--slurm", is_flag=True, help="Submit the jobs to a Slurm cluster.")
+@click.option(
+    "--snakemake-output", is_flag=True, help="Show all that Snakemake prints, and not the progress."
+)
 @click.argument("arguments", nargs=-1, type=click.UNPROCESSED)
 def run(slurm: bool, snakemake_output: bool, arguments: tuple[str, ...]) -> None:
-    """Run the workflow on all cores, or with --slurm on a cluster. Other arguments go to Snakemake.
+    """Run the workflow on all cores. The arguments go to Snakemake, and -h lists them all.
 
-    --snakemake-output shows all that Snakemake prints, in place of the progress.
+    \b
+    sitesound run [tables|ablations|lecture] [--configfile FILE] [--config KEY=VALUE...]
     """
     from sitesound.files import check_writable
     from sitesound.paths import workflow_root
 
+    _refuse_bare_settings(arguments)
     if not any(argument.startswith(("-d", "--directory")) for argument in arguments):
         check_writable(Path.cwd())  # Snakemake keeps its state there.
     root = workflow_root()
@@ -59,7 +79,7 @@ def compare(folders: tuple[Path, ...], output: Path | None) -> None:
                 f"{row[f'method_{side}']} in {row[f'run_{side}']} ({row[f'accuracy_{side}']:.1%})"
                 for side in "ab"
             )
-            click.echo(f"  {first} against {second}\n    {difference_text(row)}")
+            click.echo(f"  {first} against {second}: {difference_text(row)}")
     if output:
         with owned_file(output, ["sitesound compare"]) as partial:
             write_frame(partial, methods, decimals=None)

@@ -46,7 +46,7 @@ def frame_blocks(
             while len(samples) >= span + lead:
                 yield _frames(samples, FRAMES_PER_BLOCK, length, hop)
                 samples = samples[step:]
-                n_frames = n_frames + FRAMES_PER_BLOCK
+                n_frames += FRAMES_PER_BLOCK
             pending = [samples]
             n_pending = len(samples)
     remaining = max(1, -(-n_samples // hop)) - n_frames

@@ -33,6 +33,7 @@ def _running(values: np.ndarray, before: int, after: int) -> np.ndarray:
 
 
 def _peaks(power: np.ndarray) -> np.ndarray:
+    """The frames at which onsets lie, from power of shape (frames, bands)."""
     loudest = _running(power.max(axis=1), CONTEXT_HOPS // 2, CONTEXT_HOPS // 2).max(axis=1)
     floor = (loudest * 10 ** (-RANGE_DB / 10) + 1e-9)[:, None]
     earlier = np.pad(power, ((RECENT_HOPS[1], 0), (0, 0)))

@@ -48,7 +48,10 @@ def _turn(real: np.ndarray, imag: np.ndarray, twiddles: np.ndarray, sign: float,
 
 @_step
 def _track_noise(power: np.ndarray, state: np.ndarray, threshold: np.ndarray) -> None:
-    """Advance MCRA-2's estimate of each bin's noise power by one frame."""
+    """Advance MCRA-2's estimate of each bin's noise power by one frame. The constants are the lab's.
+
+    `power` and `threshold` have an entry a bin, and `state` is (4, bins).
+    """
     smoothed = state[SMOOTHED]
     minimum = state[MINIMUM]
     presence = state[PRESENCE]
@@ -58,7 +61,8 @@ def _track_noise(power: np.ndarray, state: np.ndarray, threshold: np.ndarray) ->
         level = f32(0.7) * smoothed[k] + f32(0.3) * power[k] + f32(1e-30)
         rising = f32(0.998) * minimum[k] + f32(0.01) * (level - f32(0.8) * smoothed[k])
         lowest = rising if minimum[k] < level else level
-        chance = f32(0.2) * presence[k] + (f32(0.8) if level > threshold[k] * lowest else f32(1e-20))
+        is_present = level > threshold[k] * lowest
+        chance = f32(0.2) * presence[k] + (f32(0.8) if is_present else f32(1e-20))
         memory = f32(0.95) + f32(0.05) * chance
         noise[k] = memory * noise[k] + (f32(1) - memory) * level
         smoothed[k] = level

@@ -9,7 +9,8 @@ import pandas as pd
 from scipy.special import stdtrit
 
 from sitesound.evaluation.paired import Difference, across_machines, holm, within_machine
-from sitesound.evaluation.scores import LEVEL, MIN_TAKES, mean_interval
+from sitesound.evaluation.scores import LEVEL, mean_interval
+from sitesound.evaluation.stretches import seed_scores
 
 MEASURES = ["accuracy_a", "accuracy_b", "difference", "ci_low", "ci_high", "p_value"]
 COUNTS = ["unit", "n_units", "n_machines"]
@@ -30,35 +31,42 @@ def mean_table(accuracy: pd.DataFrame) -> pd.DataFrame:
 
 
 def _mean_over_machines(scores: pd.DataFrame) -> tuple[float, float, float]:
-    """The interval comes from the spread between machines. A few may agree by luck, so theirs is no narrower
-    than their own intervals make it."""
+    """The interval comes from the spread between machines. They may agree by luck, so one of them is imagined
+    at the end of its own interval. With a single machine, that gives its own."""
     machines = pd.DataFrame(
         [mean_interval(own) for _, own in scores.groupby("machine")],
         index=machine_groups(scores).groupby(scores["machine"]).first(),
         columns=["accuracy", "ci_low", "ci_high"],
     )
     groups = machines.groupby(level=0).mean()
-    mean, low, high = mean_interval(groups)
-    reach = 0.0
+    means = groups.mean()
+    spread = 0.0
     if len(groups) > 1:
-        reach = stdtrit(len(groups) - 1, 0.5 + LEVEL / 2) * groups["accuracy"].sem()
-    if len(groups) >= MIN_TAKES and reach > 0:
-        low = high = mean
-    return mean, max(0, min(low, mean - reach)), min(1, max(high, mean + reach))
+        spread = stdtrit(len(groups) - 1, 0.5 + LEVEL / 2) * groups["accuracy"].sem()
+    below = np.hypot(spread, (means["accuracy"] - means["ci_low"]) / len(groups))
+    above = np.hypot(spread, (means["ci_high"] - means["accuracy"]) / len(groups))
+    return means["accuracy"], max(0, means["accuracy"] - below), min(1, means["accuracy"] + above)
 
 
 def _mean_accuracy(stretches: pd.DataFrame) -> float:
     """Over seeds, then activities, then machines."""
-    rows = stretches.assign(right=stretches["accuracy"] * stretches["weight"])
-    sums = rows.groupby(["machine", "activity", "seed"])[["right", "weight"]].sum()
-    recalls = (sums["right"] / sums["weight"]).groupby(["machine", "activity"]).mean()
+    recalls = seed_scores(stretches, ["machine"]).groupby(["machine", "activity"])["accuracy"].mean()
     return float(recalls.groupby("machine").mean().mean())
 
 
 def _cells(first: pd.DataFrame, second: pd.DataFrame, difference: Difference, unit: str) -> dict[str, Any]:
-    measures = [_mean_accuracy(first), _mean_accuracy(second), difference.value, *difference.interval]
-    counts = [unit, difference.n_units, first["machine"].nunique()]
-    return dict(zip(MEASURES + COUNTS, [*measures, difference.p_value, *counts], strict=True))
+    low, high = difference.interval
+    return {
+        "accuracy_a": _mean_accuracy(first),
+        "accuracy_b": _mean_accuracy(second),
+        "difference": difference.value,
+        "ci_low": low,
+        "ci_high": high,
+        "p_value": difference.p_value,
+        "unit": unit,
+        "n_units": difference.n_units,
+        "n_machines": first["machine"].nunique(),
+    }
 
 
 def compared(first: pd.DataFrame, second: pd.DataFrame) -> Iterator[dict[str, Any]]:
@@ -90,7 +98,7 @@ def finished(table: pd.DataFrame, families: list[str]) -> pd.DataFrame:
     table.insert(table.columns.get_loc("p_value") + 1, "p_holm", corrected)
     for name in ("p_value", "p_holm"):  # A fixed number of decimals would make a small one 0.
         table[name] = table[name].map("{:.3g}".format).astype(float)
-    return table.round(dict.fromkeys(MEASURES[:-1], 4))
+    return table.round(dict.fromkeys(MEASURES[:-1], 6))
 
 
 def method_comparisons(stretches: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:

@@ -8,6 +8,7 @@ import pandas as pd
 
 from sitesound.corpus.frames import Corpus, run_numbers, seed_masks
 from sitesound.methods.base import Method, Prediction
+from sitesound.methods.contract import checked_prediction
 from sitesound.names import UNKNOWN
 from sitesound.settings import Settings
 
@@ -37,7 +38,12 @@ def predict_windows(method: Method, classes: Sequence[str], corpus: Corpus, test
     rows = corpus.table[test]
     windows = iter(corpus.windows(test))
     # A run ends at every training window, so that smoothing carries no training label into the test.
-    runs = [method.predict(islice(windows, length)) for length in np.bincount(run_numbers(rows))]
+    runs = [
+        checked_prediction(
+            method.predict(islice(windows, length)), length, len(classes), type(method).__name__
+        )
+        for length in np.bincount(run_numbers(rows))
+    ]
     return prediction_table(rows, classes, Prediction.joined(runs))
 
 

@@ -1,7 +1,7 @@
 """The difference between two methods' mean accuracies, with its interval and a paired test.
 
 Windows of one stretch err together, and so do the stretches of one machine. So the units are stretches within
-a machine, and machines where there are several. docs/paper.md states what each test can tell.
+a machine, and machines where there are several. docs/comparing.md states what each test can tell.
 """
 
 from collections.abc import Sequence
@@ -12,6 +12,11 @@ import pandas as pd
 from scipy.special import stdtr, stdtrit
 
 from sitesound.evaluation.scores import LEVEL, MIN_TAKES
+from sitesound.evaluation.stretches import seed_scores
+
+# The two sides of a comparison, as their signs in the difference.
+FIRST = 1
+SECOND = -1
 
 
 class Difference(NamedTuple):
@@ -45,8 +50,10 @@ def _units(rows: pd.DataFrame) -> np.ndarray:
     if rows["take"].nunique() >= MIN_TAKES:
         return ("take " + rows["take"].astype(str)).to_numpy()
     ordered = rows.sort_values(["recording", "start"])
-    reached_s = ordered.groupby("recording")["end"].cummax().groupby(ordered["recording"]).shift()
-    number = (~(ordered["start"] < reached_s)).cumsum()
+    latest_end_s = ordered.groupby("recording")["end"].cummax()
+    earlier_end_s = latest_end_s.groupby(ordered["recording"]).shift()
+    overlaps_earlier = ordered["start"] < earlier_end_s
+    number = (~overlaps_earlier).cumsum()
     return (number.astype(str) + " of " + ordered["activity"]).reindex(rows.index).to_numpy()
 
 
@@ -59,45 +66,51 @@ def _influences(rows: pd.DataFrame) -> pd.DataFrame:
     recall = (share * rows["accuracy"]).groupby(rows["side"]).transform("sum")
     parts = pd.DataFrame({"share": share, "residual": share * (rows["accuracy"] - recall)})
     sums = parts.groupby([_units(rows), rows["side"]]).sum()
-    side = sums.index.get_level_values("side")
-    influence = side * sums["residual"] / np.maximum(1 - sums["share"], 1e-9)
-    return pd.DataFrame({"share": sums["share"] / 2, "influence": influence}).groupby(level=0).sum()
+    sign = sums.index.get_level_values("side")
+    influence = sign * sums["residual"] / np.maximum(1 - sums["share"], 1e-9)
+    units = pd.DataFrame({"share": sums["share"] / 2, "influence": influence}).groupby(level=0).sum()
+    units["influence"] *= np.sqrt(1 - 1 / len(units))  # So that their squares add up to the variance.
+    return units
 
 
-def _seeds_variance(by_seed: pd.Series) -> float:
-    """What the choice of training audio adds. `by_seed` has mean accuracies by side and seed."""
-    first = by_seed[1]
-    second = by_seed[-1]
+def _seeds_variance(recalls: pd.DataFrame) -> float:
+    """What the choice of training audio adds, from a table of `seed_scores` by side."""
+    means = recalls.groupby(["side", "seed"])["accuracy"].mean()
+    first = means.loc[FIRST]
+    second = means.loc[SECOND]
     samples = [first - second] if set(first.index) == set(second.index) else [first, second]
     return float(sum(values.var() / len(values) for values in samples if len(values) > 1))
 
 
+def _freedom(shares_by_activity: Sequence[pd.Series]) -> float:
+    """Each activity's effective number of units (Kish), joined as by Welch and Satterthwaite."""
+    if min(map(len, shares_by_activity)) < 2:  # One stretch says nothing about the next.
+        return 0
+    counts = np.array([1 / np.square(shares).sum() for shares in shares_by_activity])
+    own_freedom = np.maximum(counts - 1, 0.5)  # One long unit and a sliver would otherwise have none.
+    variances = 1 / counts
+    return max(1.0, variances.sum() ** 2 / np.sum(variances**2 / own_freedom))
+
+
 def within_machine(first: pd.DataFrame, second: pd.DataFrame) -> Difference:
     """From two tables of `stretch_scores` that have the same activities."""
-    rows = pd.concat([first.assign(side=1), second.assign(side=-1)], ignore_index=True)
-    rows["right"] = rows["accuracy"] * rows["weight"]
-    sums = rows.groupby(["side", "activity", "seed"])[["right", "weight"]].sum()
-    recalls = sums["right"] / sums["weight"]
-    means = recalls.groupby(["side", "activity"]).mean().groupby("side").mean()
-    value = float(means[1] - means[-1])
+    rows = pd.concat([first.assign(side=FIRST), second.assign(side=SECOND)], ignore_index=True)
+    recalls = seed_scores(rows, ["side"])
+    means = recalls.groupby(["side", "activity"])["accuracy"].mean().groupby("side").mean()
+    value = float(means.loc[FIRST] - means.loc[SECOND])
 
     activities = [_influences(own) for _, own in rows.groupby("activity")]
     # A take that holds several activities is one unit for all of them.
-    corrected = [own.assign(influence=own["influence"] * (1 - 1 / len(own)) ** 0.5) for own in activities]
-    units = pd.concat(corrected).groupby(level=0).sum() / len(activities)
-    if min(map(len, activities)) < 2:  # One stretch says nothing about the next.
-        return Difference(value, 0, 0, len(units))
+    units = pd.concat(activities).groupby(level=0).sum() / len(activities)
+    variance = np.square(units["influence"]).sum() + _seeds_variance(recalls)
 
-    # Kish's effective number of each activity's units, joined as by Welch and Satterthwaite.
-    counts = np.array([1 / np.square(own["share"]).sum() for own in activities])
-    freedom = np.sum(1 / counts) ** 2 / np.sum(1 / (counts**2 * np.maximum(counts - 1, 0.5)))
-    variance = np.square(units["influence"]).sum() + _seeds_variance(recalls.groupby(["side", "seed"]).mean())
     # A few units may agree by luck. One imagined unit with no difference, and one imagined window that
     # differs, keep that from passing as proof.
-    variance += (value * np.square(units["share"]).sum()) ** 2 + sums["weight"].mean() ** -2 / len(
-        activities
-    ) ** 2
-    return Difference(value, float(variance), max(1.0, min(freedom, len(units) - 1)), len(units))
+    one_unit = value * np.square(units["share"]).sum()
+    one_window = 1 / rows.groupby(["side", "seed"])["weight"].sum().mean()
+    variance += one_unit**2 + one_window**2
+    freedom = min(_freedom([own["share"] for own in activities]), len(units) - 1)
+    return Difference(value, float(variance), freedom, len(units))
 
 
 def across_machines(differences: Sequence[Difference]) -> Difference:
@@ -107,8 +120,7 @@ def across_machines(differences: Sequence[Difference]) -> Difference:
     values = np.array([difference.value for difference in differences])
     own_variance = np.mean([difference.variance for difference in differences])
     variance = max(values.var(ddof=1), own_variance) / len(values)
-    freedom = len(values) - 1 if variance else 0
-    return Difference(float(values.mean()), float(variance), freedom, len(values))
+    return Difference(float(values.mean()), float(variance), len(values) - 1, len(values))
 
 
 def holm(p_values: np.ndarray) -> np.ndarray:

@@ -66,7 +66,7 @@ def compare_runs(folders: Sequence[Path]) -> RunComparison:
     if len({folder.resolve() for folder in folders}) < max(2, len(folders)):
         raise InputError("name two or more different results folders")
     runs = list(map(read_run, folders))
-    rows = [row for second, first in combinations(runs, 2) for row in _rows(first, second)]
+    rows = [row for first, second in combinations(runs, 2) for row in _rows(first, second)]
     if not rows:
         raise InputError("these runs have no machine with the same activities, so they cannot be compared")
     names = ["origin", "run_a", "method_a", "run_b", "method_b"]
@@ -100,7 +100,7 @@ def _shared_machines(first: Run, second: Run) -> list[str]:
     )
     shared = [machine for machine in ours if ours[machine] == theirs.get(machine)]
     if shared and (others := sorted({*ours, *theirs} - set(shared))):
-        log.warning(f"not in both {second.name} and {first.name} with the same activities: {listing(others)}")
+        log.warning(f"not in both {first.name} and {second.name} with the same activities: {listing(others)}")
     return shared
 
 

@@ -37,7 +37,8 @@ def burst(clips: Clips, rate: int, rng: np.random.Generator) -> np.ndarray:
     clip = clips[int(rng.integers(len(clips)))]
     length = min(len(clip), int(rng.uniform(*BURST_S) * rate))
     power = np.square(clip, dtype=float)
-    first = min(max(0, rng.choice(len(clip), p=power / power.sum()) - length // 2), len(clip) - length)
+    centre = rng.choice(len(clip), p=power / power.sum())
+    first = np.clip(centre - length // 2, 0, len(clip) - length)
     gain = BACKGROUND_RMS * 10 ** (rng.uniform(*BURST_OVER_BACKGROUND_DB) / 20)
     return gain * _levelled(clip[first : first + length], rate // 100)
 

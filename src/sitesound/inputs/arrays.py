@@ -1,7 +1,8 @@
 """Audio and labels that come from Python, as arrays and lists, in place of files."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence, Sized
+from numbers import Real
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -15,7 +16,7 @@ from sitesound.inputs.intervals import Interval
 from sitesound.inputs.labels import classify
 from sitesound.inputs.machine import Machine, add_audio, cut_to_audio, unify_spellings
 from sitesound.inputs.sheet import Recording
-from sitesound.names import tidy
+from sitesound.names import name_key, tidy
 from sitesound.paths import Location
 from sitesound.settings import Settings
 from sitesound.sound import Samples, Sound
@@ -23,6 +24,8 @@ from sitesound.sound import Samples, Sound
 Audio = np.ndarray | Sound | Location
 Labels = Any  # One label for a whole recording, rows of start, end and label, or a table with those columns.
 
+TABLE_SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx")
+MAX_PEAK = 16  # A recorder of floats may overshoot 1, but not by this much.
 MAX_CHANNELS = 8  # The shorter axis of an array is its channels, if it is no longer than this.
 
 
@@ -41,11 +44,23 @@ def as_sound(audio: Audio, rate: int | None) -> Sound:
         raise InputError(f"samples must be floats from -1 to 1, int16 or int32; got {samples.dtype}")
     if samples.ndim == 2 and 0 < min(samples.shape) <= MAX_CHANNELS:
         samples = samples.mean(axis=int(np.argmin(samples.shape)))
-    return Samples(samples, rate)
+    sound = Samples(samples, rate)
+    if (peak := max(sound.samples.max(), -sound.samples.min())) > MAX_PEAK:
+        raise InputError(
+            f"floats must run from -1 to 1, and these reach {peak:g}; divide 16-bit values by 32768"
+        )
+    return sound
 
 
 def is_one_recording(audio: Any) -> bool:
-    return isinstance(audio, np.ndarray | Sound | str | PathLike)
+    """As opposed to several. A list or a pandas series of numbers is one too."""
+    if isinstance(audio, np.ndarray):
+        return audio.dtype.kind not in "OU"
+    if isinstance(audio, Sound | str | PathLike):
+        return True
+    return (
+        isinstance(audio, Sized) and isinstance(audio, Iterable) and isinstance(next(iter(audio), None), Real)
+    )
 
 
 def _is_blank(label: Any) -> bool:
@@ -53,9 +68,12 @@ def _is_blank(label: Any) -> bool:
 
 
 def as_intervals(labels: Labels, duration_s: float, where: str) -> list[Interval]:
-    if isinstance(labels, PathLike):
+    if isinstance(labels, PathLike) or (isinstance(labels, str) and labels.lower().endswith(TABLE_SUFFIXES)):
         raise InputError(f"{where}: give intervals or one label; a label file goes in a recordings sheet")
+    if isinstance(labels, Mapping):
+        raise InputError(f"{where}: give rows of (start, end, label), and not a dictionary")
     if hasattr(labels, "columns"):
+        labels = labels.rename(columns=lambda name: name_key(str(name)))
         if missing := [name for name in Interval._fields if name not in labels.columns]:
             raise InputError(f"{where}: the table has no column {' or '.join(missing)}")
         labels = labels[list(Interval._fields)].itertuples(index=False, name=None)
@@ -66,9 +84,9 @@ def as_intervals(labels: Labels, duration_s: float, where: str) -> list[Interval
 
 def _as_interval(row: Any, where: str) -> Interval:
     try:
-        start, end, label = row
+        start, end, label = [row[name] for name in Interval._fields] if isinstance(row, Mapping) else row
         interval = Interval(float(start), float(end), tidy(str(label)))
-    except (TypeError, ValueError):
+    except (TypeError, ValueError, KeyError):
         raise InputError(f"{where}: {row!r:.60} is not (start, end, label), with times in seconds") from None
     if not 0 <= interval.start < interval.end < math.inf:
         raise InputError(f"{where}: {row!r:.60} must start at 0 or later, and end after it starts")

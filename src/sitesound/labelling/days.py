@@ -41,7 +41,9 @@ def _rows(date: str, files: list[tuple[int, float, float]]) -> list[Day]:
     for number, start_s, end_s in sorted(files, key=lambda file: file[1]):
         row = next((row for row in rows if row.files[-1][2] <= start_s + OVERLAP_S), None)
         if row is None:
-            rows.append(row := Day(f"{date} ({len(rows) + 1})" if rows else date, True, []))
+            title = f"{date} ({len(rows) + 1})" if rows else date
+            row = Day(title, True, [])
+            rows.append(row)
         row.files.append((number, start_s, end_s))
     return rows
 

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 
 from sitesound.dsp.framing import FrameStream
+from sitesound.methods.contract import checked_frames
 from sitesound.settings import Settings
 from sitesound.sound import RATES_HZ, Resampled, Samples, Sound
 
@@ -96,6 +97,10 @@ class Method(FrontEnd):
     def options(self) -> Any:
         """The settings that a user's method registered, with the config's changes."""
         return self.settings.get(self.section, {})
+
+    def frames_within(self, sound: Sound, rate_hz: int) -> FrameStream:
+        stream = super().frames_within(sound, rate_hz)
+        return checked_frames(stream, sound.duration_s, type(self).__name__) if self.section else stream
 
     @property
     def alters_audio(self) -> bool:

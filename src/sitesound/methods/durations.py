@@ -45,12 +45,17 @@ def fit_durations(training: Training, window_s: float) -> Arrays:
     # One imagined segment of the usual length, and one of wide spread, temper what few real ones say.
     counts = np.bincount(activity, minlength=training.n_activities)
     means = (np.bincount(activity, lengths, training.n_activities) + usual) / (counts + 1)
-    variance = (np.square(lengths / means[activity] - 1).sum() + 1) / max(1, len(lengths) - 1)
-    return {"segment_windows": means, "segment_phases": np.array(int(np.clip(1 / variance, 1, MAX_PHASES)))}
+    relative_errors = lengths / means[activity] - 1
+    variance = (np.square(relative_errors).sum() + 1) / max(1, len(lengths) - 1)
+    phases = int(np.clip(1 / variance, 1, MAX_PHASES))
+    return {"segment_windows": means, "segment_phases": np.array(phases)}
 
 
 def activity_chain(means: np.ndarray, phases: int) -> Chain:
-    """A usual segment passes through all of its activity's phases in turn. An unusual one has one state."""
+    """A usual segment passes through all of its activity's phases in turn. An unusual one has one state.
+
+    `means` has each activity's mean length in windows.
+    """
     n_classes = len(means)
     usual = 1 - UNUSUAL_CHANCES.sum()
     entry = np.concatenate([[usual], np.zeros(phases - 1), UNUSUAL_CHANCES])

@@ -44,7 +44,10 @@ def take_folds(activity: np.ndarray, take: np.ndarray, n_folds: int) -> np.ndarr
 def held_out_masks(activity: np.ndarray, recording: np.ndarray, n_folds: int) -> Iterator[np.ndarray]:
     """The mask of each blocked fold that leaves some examples to train on."""
     folds = blocked_folds(activity, recording, n_folds)
-    return (held for fold in np.unique(folds) if not (held := folds == fold).all())
+    for fold in np.unique(folds):
+        held = folds == fold
+        if not held.all():
+            yield held
 
 
 def balanced_sample(activity: np.ndarray, size: int) -> np.ndarray:

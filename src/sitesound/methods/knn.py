@@ -18,7 +18,7 @@ VARIANCE_FLOOR = 1e-6
 
 
 def fit_scaling(vectors: np.ndarray, activity: np.ndarray, kind: str) -> Arrays:
-    """A scaled vector is (vector - origin) * scale."""
+    """For vectors of shape (examples, features). A scaled vector is (vector - origin) * scale."""
     if kind == "range":
         ranges = MinMaxScaler().fit(vectors)
         return {"origin": ranges.data_min_, "scale": ranges.scale_}
@@ -26,11 +26,18 @@ def fit_scaling(vectors: np.ndarray, activity: np.ndarray, kind: str) -> Arrays:
     scale = 1 / standard.scale_
     if kind == "separation":
         scores = standard.transform(vectors)
-        between = sum(
-            np.mean(own) * scores[own].mean(axis=0) ** 2 for own in activity == np.unique(activity)[:, None]
-        )
+        between = np.zeros(vectors.shape[1])  # Of each feature's variance, the share between the classes.
+        for value in np.unique(activity):
+            is_member = activity == value
+            between += is_member.mean() * scores[is_member].mean(axis=0) ** 2
         scale *= np.sqrt(between / (1.1 - between))  # Fisher's ratio, bounded for classes of few examples.
     return {"origin": standard.mean_, "scale": scale}
+
+
+def _loud_features(frames: np.ndarray, range_db: float) -> np.ndarray:
+    """The frames within `range_db` of the loudest, without their first column, which is the level."""
+    level_db = frames[:, 0]
+    return frames[level_db >= level_db.max() - range_db, 1:]
 
 
 class Knn(Method):
@@ -45,7 +52,7 @@ class Knn(Method):
     def vectors(self, windows: Iterable[np.ndarray]) -> np.ndarray:
         """A row a window, from its frames within `range_db` of the loudest."""
         own = self.settings["knn"]
-        loud = (frames[frames[:, 0] >= frames[:, 0].max() - own["range_db"], 1:] for frames in windows)
+        loud = (_loud_features(frames, own["range_db"]) for frames in windows)
         rows = np.array([summarise(frames, own["statistics"]) for frames in loud], float)
         # Variances span orders of magnitude, so on a linear scale a few clips would set it.
         is_variance = np.repeat(

@@ -27,7 +27,7 @@ def _kernel(base: np.ndarray, log2_gamma: int, settings: SvmSettings) -> np.ndar
 
 
 class _Search:
-    """The best of a coarse grid, then uphill through its neighbours."""
+    """The best of a coarse grid, then uphill through its neighbours. `base` is (examples, examples)."""
 
     def __init__(
         self, base: np.ndarray, activity: np.ndarray, folds: np.ndarray, settings: SvmSettings

@@ -16,6 +16,8 @@ from sitesound.inputs.bandwidth import held_rate_hz
 from sitesound.inputs.windows import window_edges
 from sitesound.methods import METHODS
 from sitesound.methods.base import NO_ACTIVITY, Arrays, Method, Prediction
+from sitesound.methods.contract import checked_prediction
+from sitesound.methods.plugins import own_code_digest
 from sitesound.methods.temporal import predict_together
 from sitesound.models.calibration import calibrated
 from sitesound.models.silence import Metered, Progress, silenced
@@ -41,6 +43,7 @@ class Model:
     channel: int | None = None  # The one channel that all its training audio used, if there is one.
     one_take: Sequence[str] = ()  # The activities whose validation comes from a single take.
     trained_on: list[str] = field(default_factory=list)  # The `source_id` of each training recording.
+    own_code: str = ""  # For a user's method, the digest of its files when the model was trained.
 
     def __repr__(self) -> str:
         return f"<Model of {self.machine!r} by {self.method}: {', '.join(self.classes)}>"
@@ -82,7 +85,11 @@ class Model:
         return audio if isinstance(audio, Sound) else AudioFile(audio, self.channel, unless_mono=True)
 
     def caveat(self, sound: Sound) -> str | None:
-        """Why the labels of this sound cannot be trusted, if its rate is too low."""
+        """Why the labels of this sound cannot be trusted, if its rate is too low or the method was edited."""
+        if self.own_code and own_code_digest(self.method) not in ("", self.own_code):
+            return (
+                f"the method '{self.method}' has been edited since this model was trained, so train it again"
+            )
         needed_hz = min(self.rate_hz, self.fitted_method().full_band_rate_hz())
         if (held_hz := held_rate_hz(sound)) >= needed_hz:
             return None
@@ -128,7 +135,10 @@ def timelines(
     methods = [model.fitted_method() for model in models]
     windows = cut_windows(methods[0].frames_within(metered, first.rate_hz), edges_s)
     results = []
-    for model, prediction in zip(models, predict_together(methods, windows), strict=True):
+    for model, given in zip(models, predict_together(methods, windows), strict=True):
+        prediction = checked_prediction(
+            given, len(edges_s) - 1, len(model.classes), type(methods[0]).__name__
+        )
         activity, confidence = silenced(
             prediction.activity, model.believed(prediction), metered.silent, edges_s
         )

@@ -52,7 +52,10 @@ class Metered(Sound):
 def silenced(
     activity: np.ndarray, confidence: np.ndarray, silent: np.ndarray, edges_s: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
-    """Silent windows become unknown. A mere gap, or a short pause inside one activity, keeps its label."""
+    """Silent windows become unknown. A mere gap, or a short pause inside one activity, keeps its label.
+
+    The arrays have an entry a window, and `edges_s` one more.
+    """
     activity = activity.copy()
     confidence = confidence.astype(float)
     for first, stop in stretches(silent):

@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from itertools import islice
 from pathlib import Path
 
 import numpy as np
@@ -20,7 +21,8 @@ from sitesound.inputs.check import checked_machine
 from sitesound.inputs.machine import Machine
 from sitesound.inputs.sheet import Recording, Sheet
 from sitesound.methods import METHODS
-from sitesound.methods.base import Arrays, Method
+from sitesound.methods.base import Arrays, Method, Training
+from sitesound.methods.plugins import own_code_digest
 from sitesound.models.calibration import UNCHANGED, fit_calibration
 from sitesound.models.model import Model
 from sitesound.models.onset_examples import onset_training
@@ -146,21 +148,28 @@ def fit_model(
         rate_hz=training.rate_hz,
         calibration=list(_calibration(held_out) if len(held_out) else UNCHANGED),
         validation=recalls(held_out).round(4).to_dict("records") if len(held_out) else [],
-        arrays=_learned_arrays(method, name),
+        arrays=_learned_arrays(method, name, training),
+        own_code=own_code_digest(name),
         one_take=[activity for activity in classes if n_takes[activity] == 1],
     )
 
 
-def _learned_arrays(fitted: Method, name: str) -> Arrays:
+def _learned_arrays(fitted: Method, name: str, training: Training) -> Arrays:
     """A user's method may keep what it learns elsewhere, which is enough to score it but not to store it."""
+    if not METHODS[name].own_class:
+        return fitted.arrays_
+    refusal = f"the method '{name}' makes no model: its fit must keep all that it learns in self.arrays_"
     arrays = getattr(fitted, "arrays_", None)
     if arrays is None or not all(
         isinstance(own, np.ndarray) and own.dtype != object for own in arrays.values()
     ):
-        raise InputError(
-            f"the method '{name}' cannot be stored as a model: its fit must keep all that it learns "
-            "in self.arrays_, a dictionary of NumPy arrays"
-        )
+        raise InputError(f"{refusal}, a dictionary of NumPy arrays")
+    restored = type(fitted)(fitted.settings)
+    restored.arrays_ = arrays
+    try:
+        restored.predict(islice(training.windows, 1))
+    except AttributeError as error:
+        raise InputError(f"{refusal}, and from those alone {error}") from error
     return arrays
 
 

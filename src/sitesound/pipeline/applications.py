@@ -54,7 +54,8 @@ def plan_jobs(entry: Application, zones: Zones) -> dict[str, DayJob]:
     starts = {path: zones.start(stamp) for path, stamp in stamps.items() if stamp}
     groups: dict[str, dict[str, Path]] = defaultdict(dict)
     for stem, path in files.items():
-        groups[str(starts[path].after(0).date()) if path in starts else slug(stem)][stem] = path
+        name = str(starts[path].after(0).date()) if path in starts else slug(stem)
+        groups[name][stem] = path
     neighbours = _across_midnight(starts)
     jobs = {}
     for name, own in groups.items():

@@ -42,5 +42,5 @@ def messages(log_folder: Path, since: float) -> list[str]:
         text = log.read_text(encoding="utf-8", errors="replace")
         lines += [line for line in text.splitlines() if line.startswith((ERROR, NOTE))]
         if "Traceback" in text:
-            lines.append(f"{ERROR}a job failed unexpectedly; see {log}")
+            lines.append(f"{ERROR}a job failed with {text.splitlines()[-1]:.200}; see {log}")
     return sorted(dict.fromkeys(lines), key=lambda line: line.startswith(ERROR))

@@ -5,10 +5,12 @@ Every job starts with this file, so it imports as little as it can.
 
 import marshal
 import os
+import signal
 import socket
 import sys
 
 if __name__ == "__main__":
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # Ctrl-C is no fault to log.
     with socket.socket(socket.AF_UNIX) as connection:
         connection.connect(sys.argv[1])
         socket.send_fds(connection, [b"."], [0, 1, 2])

@@ -15,6 +15,7 @@ import subprocess
 import sys
 import tempfile
 import threading
+import time
 import traceback
 from contextlib import suppress
 from importlib import import_module
@@ -40,6 +41,7 @@ PRELOADED = (
 # Libraries read these as they load. Snakemake would set the same, because every rule has one thread.
 ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
 MAX_ADDRESS_BYTES = 107
+GRACE_S = 2  # For a cancelled job to tidy up.
 
 
 def start_launcher() -> list[str]:
@@ -62,14 +64,17 @@ def start_launcher() -> list[str]:
 
 
 def _serve(listener: socket.socket) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_DFL)  # Ctrl-C ends us and the jobs without a traceback.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C ends our callers, and we and the jobs follow them.
     prepare_process()
     for name in PRELOADED:
         with suppress(Exception):  # A job that needs a broken module reports it in its own log.
             import_module(name)
     gc.freeze()  # Otherwise each job's collector would walk, and so copy, the libraries' memory.
     signal.signal(signal.SIGCHLD, signal.SIG_IGN)  # Jobs report their own status, so none is waited for.
-    while sys.stdin not in select([listener, sys.stdin], [], [])[0]:
+    while True:
+        ready, _, _ = select([listener, sys.stdin], [], [])
+        if sys.stdin in ready:
+            return
         with listener.accept()[0] as connection:
             if os.fork() == 0:
                 try:
@@ -89,19 +94,25 @@ def _be_job(connection: socket.socket) -> None:
     os.environ.clear()
     os.environ.update(environment)
     tempfile.tempdir = None  # It is found again from the job's own TMPDIR.
+    import_module("numpy.random").seed()  # Otherwise every job would draw the same numbers.
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit(1))  # It unwinds, and so removes half-written files.
     threading.Thread(target=_end_with_caller, args=[connection], daemon=True).start()
     status = _exit_status(sys.argv[0])
+    atexit._run_exitfuncs()
+    gc.collect()  # This closes any file that the job left open.
     sys.stdout.flush()
     sys.stderr.flush()
+    signal.signal(signal.SIGTERM, signal.SIG_IGN)
     connection.sendall(bytes([status]))
 
 
 def _end_with_caller(connection: socket.socket) -> None:
     """Snakemake cancels a job by killing the command that it started."""
-    try:
+    with suppress(OSError):
         connection.recv(1)
-    finally:
-        os._exit(1)
+    signal.pthread_kill(threading.main_thread().ident or 0, signal.SIGTERM)
+    time.sleep(GRACE_S)
+    os._exit(1)
 
 
 def _exit_status(script: str) -> int:

@@ -45,4 +45,6 @@ def _mean_lines(means: Rows, comparisons: Rows) -> Iterator[str]:
     best_two = {row["method"] for row in sorted(means, key=lambda row: float(row["accuracy"]))[-2:]}
     for row in comparisons:
         if row["origin"] == means[0]["origin"] and {row["method_a"], row["method_b"]} == best_two:
-            yield f"  {row['method_a']} against {row['method_b']}: {difference_text(row)}"
+            sign = 1 if float(row["difference"]) >= 0 else -1
+            better, worse = [row["method_a"], row["method_b"]][::sign]
+            yield f"  {better} against {worse}: {difference_text(row, sign)}"

@@ -76,9 +76,6 @@ def merged(base: Mapping[str, Any], changes: Mapping[str, Any]) -> Settings:
     """A section changes only in the keys that `changes` names."""
     result = dict(base)
     for key, value in changes.items():
-        is_section = isinstance(base.get(key), Mapping)
-        if is_section and isinstance(value, Mapping):
-            result[key] = merged(base[key], value)
-        elif not (is_section and value is None):  # A heading with nothing under it changes nothing.
-            result[key] = value
+        is_section = isinstance(base.get(key), Mapping) and isinstance(value, Mapping)
+        result[key] = merged(base[key], value) if is_section else value
     return cast(Settings, result)

@@ -118,7 +118,7 @@ class UtahSettings(TypedDict):
 class MixtureSettings(TypedDict):
     tasks: dict[str, Classes]
     background: Many[str]
-    seed: Seed
+    seed: Annotated[Whole, within(0)]
 
 
 class DayTask(TypedDict):
@@ -129,4 +129,4 @@ class DayTask(TypedDict):
 class SiteDaySettings(TypedDict):
     tasks: dict[str, DayTask]
     background: Annotated[Many[str], requires(lambda names: len(names) <= 2, "takes at most two values")]
-    seed: Seed
+    seed: Annotated[Whole, within(0)]

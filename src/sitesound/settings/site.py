@@ -8,7 +8,7 @@ from typing_extensions import TypedDict
 from sitesound.inputs.clock.shifts import parse_hours
 from sitesound.inputs.clock.zones import parse_zone
 from sitesound.names import name_key
-from sitesound.settings.values import Amount, Many, Name, Step, at_least, one_of
+from sitesound.settings.values import MAY_BE_EMPTY, Amount, Many, Name, Step, at_least, one_of
 
 
 def _zone(name: str) -> str:
@@ -60,7 +60,7 @@ class MachineRates(TypedDict, total=False):
 
 class IdleRates(MachineRates, total=False):
     currency: str
-    machines: dict[str, MachineRates]
+    machines: Annotated[dict[str, Annotated[MachineRates, MAY_BE_EMPTY]], MAY_BE_EMPTY]
 
 
 class Application(TypedDict):

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from typing import Annotated, Any, NamedTuple, TypeVar
 
 Item = TypeVar("Item")
@@ -64,6 +65,24 @@ def _as_number(value: Any) -> float:
     return number
 
 
+def _whole_if_it_can_be(number: float) -> float:
+    return int(number) if number.is_integer() else number
+
+
+def _as_yaml_would_have_it(value: Any) -> Any:
+    """Where nothing tells the type, the text of --config is read as in a file."""
+    import yaml
+
+    if isinstance(value, list):
+        return list(map(_as_yaml_would_have_it, value))
+    if isinstance(value, Mapping):
+        return {key: _as_yaml_would_have_it(item) for key, item in value.items()}
+    with suppress(yaml.YAMLError):
+        read = yaml.safe_load(value) if isinstance(value, str) and value else value
+        return read if isinstance(read, int | float | None) else value
+    return value
+
+
 def _as_list(value: Any) -> Any:
     """One value needs no brackets."""
     is_single = isinstance(value, str | Mapping) or not hasattr(value, "__iter__")
@@ -72,9 +91,12 @@ def _as_list(value: Any) -> Any:
 
 ABOVE_ZERO = requires(lambda value: value > 0, "{:g} must be above 0")
 DISTINCT = requires(lambda values: len(set(values)) == len(values), "{} repeats a value")
+MAY_BE_EMPTY = Step(lambda value: {} if value is None else value, before=True)
 
 Number = Annotated[float, Step(_as_number, before=True)]
 Whole = Annotated[int, Step(_as_number, before=True)]
+AnyNumber = Annotated[Number, Step(_whole_if_it_can_be)]
+Anything = Annotated[Any, Step(_as_yaml_would_have_it)]
 Name = Annotated[str, requires(bool, "must not be empty")]
 PathText = Annotated[
     Name,

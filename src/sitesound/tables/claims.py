@@ -1,12 +1,13 @@
 """The claims of the paper's section 4.2, in our words, each with what a run found."""
 
+import math
 from collections.abc import Iterator
 
 import pandas as pd
 
+from sitesound.evaluation.comparison import mean_table
 from sitesound.evaluation.scores import LEVEL
 from sitesound.names import name_key
-from sitesound.tables.layout import mean_accuracies
 
 HOLDS = "holds"
 REVERSED = "reversed"
@@ -39,13 +40,20 @@ def _findings(
     yield "The filtered SVM fails mainly on minor activities.", _minor_failures(machines, pauses)
 
 
+def _verdict(support: float) -> str:
+    """`support` is above 0 where the run agrees with the paper."""
+    if not support:
+        return UNCLEAR
+    return HOLDS if support > 0 else REVERSED
+
+
 def _lead(comparison: pd.DataFrame) -> Finding:
     for row in comparison.itertuples():
         if {row.method_a, row.method_b} == {PAPERS, FILTERED}:
             sign = 1 if row.method_a == PAPERS else -1
             lead = 100 * sign * row.difference
             low, high = sorted([100 * sign * row.ci_low, 100 * sign * row.ci_high])
-            verdict = UNCLEAR if row.p_value >= 1 - LEVEL else HOLDS if lead > 0 else REVERSED
+            verdict = _verdict(lead) if row.p_value < 1 - LEVEL else UNCLEAR
             return verdict, f"The difference is {lead:+.1f} points (95% interval {low:+.1f} to {high:+.1f})."
     return UNTESTED
 
@@ -71,14 +79,18 @@ def _every_activity(machines: pd.DataFrame) -> Finding:
 def _gain(machines: pd.DataFrame, synthetic: pd.DataFrame) -> Finding:
     if not all(FILTERED in set(rows["method"]) for rows in (machines, synthetic)):
         return UNTESTED
-    on_machines = mean_accuracies(machines)[FILTERED]
-    on_synthetic = mean_accuracies(synthetic)[FILTERED]
-    found = f"It scores {on_machines:.1%} on machines and {on_synthetic:.1%} on synthetic data."
+    on_machines, on_synthetic = (
+        mean_table(rows).set_index("method").loc[FILTERED] for rows in (machines, synthetic)
+    )
+    gain = on_machines["accuracy"] - on_synthetic["accuracy"]
+    higher, lower = (on_machines, on_synthetic) if gain > 0 else (on_synthetic, on_machines)
+    doubt = math.hypot(higher["accuracy"] - higher["ci_low"], lower["ci_high"] - lower["accuracy"])
+    found = f"It scores {on_machines['accuracy']:.1%} on machines and {on_synthetic['accuracy']:.1%} on synthetic data."
     if set(machines["origin"]) == {"simulated"}:
         found += (
             " The paper puts its gain down to backgrounds that go with the labels. Simulated ones do not."
         )
-    return HOLDS if on_machines > on_synthetic else FAILS, found
+    return _verdict(gain) if abs(gain) > doubt else UNCLEAR, found
 
 
 def _minor_failures(machines: pd.DataFrame, pauses: pd.DataFrame | None) -> Finding:
@@ -87,7 +99,7 @@ def _minor_failures(machines: pd.DataFrame, pauses: pd.DataFrame | None) -> Find
         return UNTESTED
     n_minor = (recalls["minor"] < recalls["major"]).sum()
     n_major = (recalls["major"] < recalls["minor"]).sum()
-    verdict = HOLDS if n_minor > n_major else REVERSED if n_major > n_minor else UNCLEAR
+    verdict = _verdict(n_minor - n_major)
     found = f"It is worse on minor for {n_minor} of {len(recalls)} machines, and on major for {n_major}."
     return verdict, found if pauses is None else f"{found} {_cause(recalls, pauses)}".strip()
 

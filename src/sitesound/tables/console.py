@@ -37,15 +37,22 @@ def validation_lines(
     return f"{accuracy_lines(rows, 'windows', untested)}\n  {worth}"
 
 
-def difference_text(row: Mapping[str, Any]) -> str:
-    """A row of a table of comparisons."""
-    difference, low, high, p_value = (
-        float(row[key]) for key in ("difference", "ci_low", "ci_high", "p_value")
-    )
-    chance = "p < 0.001" if p_value < 0.001 else f"p = {p_value:.3f}"
-    verdict = "may be chance" if low <= 0 <= high else "unlikely to be chance"
+def difference_text(row: Mapping[str, Any], sign: int = 1) -> str:
+    """A row of a table of comparisons. A `sign` of -1 gives b against a."""
+    points = sign * 100 * float(row["difference"])
+    low, high = sorted(sign * 100 * float(row[key]) for key in ("ci_low", "ci_high"))
+    if high - low == 200:
+        return f"{points:+.1f} points, from too few stretches or machines to tell it from chance"
+    p_value = float(row["p_value"])
+    p_holm = float(row["p_holm"])
+    chance = _p_text(p_value) + (f", and after Holm {_p_text(p_holm)}" if p_holm != p_value else "")
     units = "machines" if row["unit"] == "machine" else "stretches or takes"
+    verdict = "unlikely to be chance" if p_holm < 0.05 else "may be chance"
     return (
-        f"{100 * difference:+.1f} points (95% interval {100 * low:+.1f} to {100 * high:+.1f}; "
-        f"{chance} over {row['n_units']} {units}): {verdict}"
+        f"{points:+.1f} points, {verdict}\n"
+        f"    (95% interval {low:+.1f} to {high:+.1f} over {row['n_units']} {units}; {chance})"
     )
+
+
+def _p_text(p_value: float) -> str:
+    return "p < 0.001" if p_value < 0.001 else f"p = {p_value:.3f}"

@@ -121,7 +121,7 @@ def _headings(table: Table, groups: Sequence[Sequence[int]]) -> list[list[str]]:
     top = [_cell(name, "raggedright") for name in names[: table.n_text_columns]]
     bottom = [""] * table.n_text_columns
     for group in groups:
-        title = _cell(names[group[0]].partition(", ")[0], "raggedleft")
+        title = _cell(names[group[0]].partition(", ")[0], "centering" if len(group) > 1 else "raggedleft")
         width_em = _width_em([group]) - 2 * PADDING_EM
         top.append(rf"\multicolumn{{{len(group)}}}{{p{{{width_em:.2f}em}}}}{{{title}}}")
         bottom += [_cell(names[column].partition(", ")[2], "raggedleft") for column in group]

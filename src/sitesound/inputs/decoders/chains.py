@@ -35,7 +35,8 @@ def _skip_id3(file: BinaryIO) -> int:
     """Move past the tags that may open a file, and return the position."""
     at = 0
     while (tag := file.read(10)).startswith(b"ID3"):
-        at = file.seek(at + 10 + sum(byte << 7 * place for place, byte in enumerate(reversed(tag[6:]))))
+        size = sum(byte << 7 * place for place, byte in enumerate(reversed(tag[6:])))  # Seven bits a byte.
+        at = file.seek(at + len(tag) + size)
     return file.seek(at)
 
 

@@ -24,6 +24,9 @@ DOUBT = 0.02  # No single patch rules an activity out.
 FOREIGN_SHARE = 0.2  # Of the examples that the network is shown.
 STEPS_PER_ROOT_PATCH = 11
 STEP_RANGE = (200, 1200)
+# The network's last two classes, after the activities.
+BACKGROUND = -2
+FOREIGN = -1
 
 
 class Examples(NamedTuple):
@@ -52,7 +55,7 @@ def _salience(patches: np.ndarray) -> np.ndarray:
 
 
 def _salient(patches: np.ndarray, activity: np.ndarray) -> np.ndarray:
-    """From 0 to 1. Ranks within an activity alone would find events even in one that has none."""
+    """For each patch, from 0 to 1. Ranks within an activity alone would find events in one that has none."""
     salience = _salience(patches)
     within = np.zeros(len(patches))
     for members in (activity == value for value in np.unique(activity)):
@@ -63,26 +66,35 @@ def _salient(patches: np.ndarray, activity: np.ndarray) -> np.ndarray:
     return np.interp(rank, SALIENT_RANKS, (0, 1)) * np.interp(rise, LEAST_RISE, (0, 1))
 
 
+def _targets(examples: Examples, own: np.ndarray, source: np.ndarray, n_activities: int) -> np.ndarray:
+    """Of shape (patches + copies + foreign, activities + 2). `own` is how far a patch holds its activity."""
+    targets = np.zeros((len(source) + len(examples.foreign), n_activities + 2), np.float32)
+    targets[np.arange(len(source)), examples.activity[source]] = own[source]
+    targets[: len(source), BACKGROUND] = 1 - own[source]
+    targets[len(source) :, FOREIGN] = 1
+    return targets
+
+
+def _draw_chances(activity: np.ndarray, n_foreign: int) -> np.ndarray:
+    """For rows of these activities and then the foreign ones. Each activity is drawn as often."""
+    own = 1 / np.bincount(activity)[activity]
+    all_foreign = own.sum() * FOREIGN_SHARE / (1 - FOREIGN_SHARE)
+    chances = np.append(own, np.full(n_foreign, all_foreign) / n_foreign)
+    return chances / chances.sum()
+
+
 def fit_events(examples: Examples, shared: np.ndarray, groups: Sequence[str], seed: int) -> Arrays:
-    """`shared` says how far each activity's quiet patches are background."""
+    """`shared` says for each activity how far its quiet patches are background."""
     patches, activity, copies, origin, foreign = examples
-    n_activities = len(shared)
     salient = _salient(patches, activity)
     own = 1 - shared[activity] * (1 - salient)
-    targets = np.column_stack([np.eye(n_activities)[activity] * own[:, None], 1 - own, 0 * own])
-    source = np.append(np.arange(len(patches)), origin)
-    chances = 1 / np.bincount(activity[source])[activity[source]]
-    foreign_chances = np.full(len(foreign), chances.sum() * FOREIGN_SHARE / (1 - FOREIGN_SHARE)) / len(
-        foreign
-    )
-    chances = np.append(chances, foreign_chances)
-    foreign_targets = np.eye(n_activities + 2)[np.full(len(foreign), -1)]
+    source = np.append(np.arange(len(patches)), origin)  # For each patch and copy, its row of `patches`.
     spans = [np.arange(GROUPS[name].start, GROUPS[name].stop) for name in groups]
     columns = np.concatenate(spans)
     network = fit_network(
         np.concatenate([rows.take(columns, axis=1) for rows in (patches, copies, foreign)]),
-        np.concatenate([targets[source], foreign_targets], dtype=np.float32),
-        chances=chances / chances.sum(),
+        _targets(examples, own, source, len(shared)),
+        chances=_draw_chances(activity[source], len(foreign)),
         group=np.repeat(range(len(spans)), list(map(len, spans))),
         steps=int(np.clip(STEPS_PER_ROOT_PATCH * np.sqrt(len(patches)), *STEP_RANGE)),
         seed=seed,
@@ -99,12 +111,13 @@ def fit_events(examples: Examples, shared: np.ndarray, groups: Sequence[str], se
 
 
 def judge_patches(arrays: Arrays, patches: np.ndarray) -> Heard:
+    """For patches of shape (patches, features)."""
     chances = probabilities(arrays, patches[:, : len(arrays["hidden_weights"])])
-    events = chances[:, :-2]
-    background_each = (chances[:, -2:-1] + chances[:, -1:]) / events.shape[1]
+    events = chances[:, :BACKGROUND]
+    background_each = (chances[:, [BACKGROUND]] + chances[:, [FOREIGN]]) / events.shape[1]
     return Heard(
         scores=np.log(events + background_each + arrays["doubt"]) + arrays["score_offsets"],
         events=np.square(events),  # The square passes over what is only half recognised.
         sounds=np.interp(_salience(patches), arrays["salient_range"], (0, 1))[:, None],
-        foreign=chances[:, -1:],
+        foreign=chances[:, [FOREIGN]],
     )

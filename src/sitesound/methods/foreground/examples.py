@@ -9,6 +9,7 @@ from sitesound.methods.foreground.summaries import batches
 
 
 def patch_examples(windows: list[np.ndarray], training: Training) -> Examples:
+    """From the training windows, each of shape (patches, features)."""
     patches = np.concatenate(windows)
     lengths = list(map(len, windows))
     firsts = np.cumsum([0, *lengths])

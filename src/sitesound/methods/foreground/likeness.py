@@ -33,7 +33,7 @@ def fit_likeness(
     rate_hz: int,
     span_steps: int,
 ) -> Arrays:
-    """Examples of the training audio and of plain noise."""
+    """Examples of the training audio and of plain noise, from summaries of shape (examples, columns)."""
     arrays = likeness_scale(weights, rate_hz, span_steps)
     return arrays | fit_novelty(scaled(arrays, summaries), activity, take)
 

@@ -33,7 +33,7 @@ def probabilities(network: Arrays, inputs: np.ndarray) -> np.ndarray:
 
 
 def gradients(network: Arrays, inputs: np.ndarray, targets: np.ndarray) -> Arrays:
-    """Of the mean cross-entropy, for each of the network's arrays."""
+    """Of the mean cross-entropy, for each array. `inputs` and `targets` have a row an example."""
     hidden = _hidden(network, inputs)
     error = (_output(network, hidden) - targets) / len(inputs)
     blame = (error @ network["output_weights"].T) * (hidden > 0)
@@ -50,6 +50,7 @@ def fit_network(
 ) -> Arrays:
     """Rows are drawn by their `chances`. Columns of one `group` are dropped together.
 
+    `inputs` is (rows, columns) and `targets` (rows, classes).
     `inputs` are standardised in place, to spare memory.
     """
     rng = np.random.default_rng(seed)

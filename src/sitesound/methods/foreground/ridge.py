@@ -39,7 +39,10 @@ def _solve(kernel: np.ndarray, activity: np.ndarray, n_activities: int) -> np.nd
 
 
 def _sharpness(kernel: np.ndarray, activity: np.ndarray, folds: np.ndarray) -> float:
-    """The factor that makes held-out scores the likeliest log-probabilities: 0 if they are at chance."""
+    """The factor that makes held-out scores the likeliest log-probabilities: 0 if they are at chance.
+
+    `kernel` is (examples, examples).
+    """
     counts = np.bincount(activity)
     if counts.min() < FOLDS:  # There is nothing to hold out, and nothing speaks against the summary.
         return UNTESTED_SHARPNESS

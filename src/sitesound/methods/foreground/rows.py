@@ -22,7 +22,8 @@ def around(rows: np.ndarray, width: int) -> np.ndarray:
 
 def running_mean(rows: np.ndarray, width: int) -> np.ndarray:
     longer = padded(rows, width // 2, width // 2)
-    return sum((longer[at : at + len(rows)] for at in range(1, width)), longer[: len(rows)]) / width
+    first, *shifted = (longer[at : at + len(rows)] for at in range(width))
+    return sum(shifted, first) / width
 
 
 @cache

@@ -67,6 +67,7 @@ def batches(windows: Iterable[np.ndarray], *, stride: int, reach: int) -> Iterat
 def _batch(
     before: list[np.ndarray], own: list[np.ndarray], after: list[np.ndarray], stride: int, reach: int
 ) -> Batch:
+    """The windows `own`, each (patches, features), with summaries that also hear those around them."""
     windows = before + own + after
     patches = np.concatenate(windows)
     edges = np.cumsum([0, *map(len, windows)])

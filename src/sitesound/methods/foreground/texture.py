@@ -61,7 +61,10 @@ def _spans(envelopes: np.ndarray) -> np.ndarray:
 
 
 def _moments(swings: np.ndarray) -> dict[str, np.ndarray]:
-    """How deep, lopsided and spiky each band's envelope is, and how far bands move together."""
+    """How deep, lopsided and spiky each band's envelope is, and how far bands move together.
+
+    `swings` is (strides, bands, points), and each result has a row a stride.
+    """
     squares = np.square(swings)
     variance = _mean(squares) + 1e-6
     spread = np.sqrt(variance)
@@ -88,7 +91,10 @@ def _band_pairs() -> np.ndarray:
 
 
 def _modulation(swings: np.ndarray) -> dict[str, np.ndarray]:
-    """The rates, up to 258 Hz, at which pairs of bands throb, and how regularly they do."""
+    """The rates, up to 258 Hz, at which pairs of bands throb, and how regularly they do.
+
+    `swings` is (strides, bands, points), and each result has a row a stride.
+    """
     spectra = scipy.fft.rfft(swings * (np.hanning(SPAN_POINTS) / SPAN_POINTS).astype(f32))
     n_strides, _, n_bins = spectra.shape
     power = pooling(ENVELOPE_BANDS, 2).T @ _power(spectra)  # (strides, pairs, bins)
@@ -119,7 +125,10 @@ def _periodicity(power: np.ndarray) -> np.ndarray:
 
 
 def _lines(low: np.ndarray, floor: np.ndarray) -> np.ndarray:
-    """How much of each low bin is one steady line. A DFT across frames resolves it to 2.7 Hz."""
+    """How much of each low bin is one steady line. A DFT across frames resolves it to 2.7 Hz.
+
+    `low` is (frames, 2 LOW_BINS), with real and imaginary parts in turn. The result has a row a stride.
+    """
     missing = -len(low) % STRIDE_FRAMES
     whole = np.pad(low, ((0, missing), (0, 0)), "reflect") if missing else low
     series = whole.view(np.complex64).reshape(-1, STRIDE_FRAMES, LOW_BINS)
