@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from sitesound.evaluation.pauses import burst_distances, pause_shares
+from sitesound.evaluation.pauses import burst_distances, pause_shares, training_pauses
 from sitesound.generate.presets import simulated_name
 from sitesound.generate.simulator import SimulatedMachine
 from sitesound.inputs.audio import AudioFile
@@ -18,14 +18,18 @@ from sitesound.tables.csv_io import read_frame, write_frame
 MEASURED_S = 200
 
 
-def main(settings: Settings, predictions: list[Path], denoised: list[Path], output: Path) -> None:
+def main(
+    settings: Settings, windows: list[Path], predictions: list[Path], denoised: list[Path], output: Path
+) -> None:
     tables = {}
-    for preset, votes, folder in zip(settings["simulation"]["machines"], predictions, denoised, strict=True):
+    presets = settings["simulation"]["machines"]
+    for preset, table, votes, folder in zip(presets, windows, predictions, denoised, strict=True):
         machine = SimulatedMachine(preset, settings["simulation"])
         audio = Excerpt(AudioFile(denoised_path(folder, 0)), 0, MEASURED_S)
         columns = {
             "share_of_pauses": pause_shares(machine, read_frame(votes)),
             "distance_from_pauses": burst_distances(machine, PaperFrontEnd(settings).spectrogram(audio)),
+            "pause_in_training": training_pauses(machine, read_frame(table)),
         }
         tables[simulated_name(preset)] = pd.DataFrame(columns)
     write_frame(output, pd.concat(tables, names=["machine", "activity"]).reset_index(), decimals=3)

@@ -83,6 +83,7 @@ rule compare:
 rule pauses:
     """What the filtered SVM makes of the simulated machines' pauses, which decides the activity that it fails on."""
     input:
+        windows=expand(WINDOWS, machine=PAUSED),
         predictions=expand(rules.majority_vote.output, machine=PAUSED),
         denoised=expand(rules.denoise.output, machine=PAUSED),
     output:
@@ -99,7 +100,7 @@ rule pauses:
         code=code("tables/pauses"),
     shell:
         "script tables/pauses --settings {params.settings:q} --predictions {input.predictions:q} "
-        "--denoised {input.denoised:q} --output {output:q} 2> {log:q}"
+        "--windows {input.windows:q} --denoised {input.denoised:q} --output {output:q} 2> {log:q}"
 
 
 rule claims:

@@ -41,8 +41,8 @@ def _checked_blocks(stream: FrameStream, duration_s: float, name: str) -> Iterat
         or abs(covered_s - duration_s) > SLACK_S + SLACK_SHARE * duration_s + 2 / stream.frame_rate
     ):
         raise InputError(
-            f"{name}.frames gave {n_frames} frames at {stream.frame_rate:g} a second, which is {covered_s:.1f} s, "
-            f"for {duration_s:.1f} s of sound; check frame_rate, and that blocks have a row a frame"
+            f"{name}.frames gave {n_frames} frames at {stream.frame_rate:g} a second, or "
+            f"{covered_s:.1f} s, for {duration_s:.1f} s of sound; check frame_rate, and that a row is a frame"
         )
 
 
@@ -56,8 +56,8 @@ def checked_prediction(given: Any, n_windows: int, n_classes: int, name: str) ->
     confidence = np.asarray(given.confidence)
     if activity.shape != (n_windows,) or confidence.shape != (n_windows,):
         raise InputError(
-            f"{name}.predict must give a class and a confidence for each of {n_windows} windows, and gave the "
-            f"shapes {activity.shape} and {confidence.shape}; the windows can be gone through only once"
+            f"{name}.predict must give a class and a confidence for each of {n_windows} windows, and gave "
+            f"the shapes {activity.shape} and {confidence.shape}; windows can be gone through only once"
         )
     if activity.dtype.kind != "i" or not np.all((activity >= -1) & (activity < n_classes)):
         raise InputError(

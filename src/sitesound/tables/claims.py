@@ -112,10 +112,11 @@ def _cause(recalls: pd.DataFrame, pauses: pd.DataFrame) -> str:
         return ""
     taker = shares.idxmax(axis=1)
     n_nearer = (taker == distances.idxmin(axis=1)).sum()
+    in_training = measured.pivot(index="machine", columns="activity", values="pause_in_training")
+    n_more_pause = (taker == in_training.idxmax(axis=1)).sum()
     n_other_fails = (taker != recalls.loc[taker.index].idxmin(axis=1)).sum()
     return (
-        f"Pauses sound alike under both labels, and it gives {shares.max(axis=1).mean():.0%} of them to one. "
-        f"On {n_nearer} of {len(taker)} machines that is the activity whose work sounds more like a pause, "
-        f"and on {n_other_fails} the other activity then scores worse (pauses.csv). "
-        "So which one fails depends on the machine's sounds, and the simulator's are invented."
+        f"Pauses sound alike under both labels. It gives {shares.max(axis=1).mean():.0%} of them to one "
+        f"activity, and on {n_other_fails} of {len(taker)} machines the other scores worse. The one that gets "
+        f"them sounds more like a pause on {n_nearer}, and had more pause in training on {n_more_pause}."
     )
