@@ -85,7 +85,8 @@ def _gain(machines: pd.DataFrame, synthetic: pd.DataFrame) -> Finding:
     gain = on_machines["accuracy"] - on_synthetic["accuracy"]
     higher, lower = (on_machines, on_synthetic) if gain > 0 else (on_synthetic, on_machines)
     doubt = math.hypot(higher["accuracy"] - higher["ci_low"], lower["ci_high"] - lower["accuracy"])
-    found = f"It scores {on_machines['accuracy']:.1%} on machines and {on_synthetic['accuracy']:.1%} on synthetic data."
+    found = f"It scores {on_machines['accuracy']:.1%} on machines"
+    found += f" and {on_synthetic['accuracy']:.1%} on synthetic data."
     if set(machines["origin"]) == {"simulated"}:
         found += (
             " The paper puts its gain down to backgrounds that go with the labels. Simulated ones do not."
@@ -117,6 +118,6 @@ def _cause(recalls: pd.DataFrame, pauses: pd.DataFrame) -> str:
     n_other_fails = (taker != recalls.loc[taker.index].idxmin(axis=1)).sum()
     return (
         f"Pauses sound alike under both labels. It gives {shares.max(axis=1).mean():.0%} of them to one "
-        f"activity, and on {n_other_fails} of {len(taker)} machines the other scores worse. The one that gets "
-        f"them sounds more like a pause on {n_nearer}, and had more pause in training on {n_more_pause}."
+        f"activity, and on {n_other_fails} of {len(taker)} machines the other scores worse. The one that "
+        f"gets them sounds more like a pause on {n_nearer}, and trained on more pause on {n_more_pause}."
     )
