@@ -1,5 +1,7 @@
 import numpy as np
 import pytest
+from sklearn.metrics.pairwise import rbf_kernel
+from sklearn.model_selection import GridSearchCV, PredefinedSplit
 from sklearn.svm import SVC
 
 from sitesound.config import load_settings
@@ -18,6 +20,7 @@ from sitesound.methods.frame_svm import SvmFiltered, SvmOnly
 from sitesound.methods.svd import fit_basis, gram_matrix, project
 from sitesound.methods.svm import Svm
 from sitesound.methods.svm_search import fit_svm
+from sitesound.methods.svm_trial import trial_margins
 
 SETTINGS = load_settings()
 
@@ -98,3 +101,30 @@ def test_simulated_site_noise_ignores_the_labels():
     assert abs(np.corrcoef(major, site)[0, 1]) < 0.1 and abs(np.corrcoef(major, passing)[0, 1]) < 0.1
     assert np.corrcoef(major, impacts)[0, 1] > 0.4
     assert 0.3 < np.mean(load[major] == 0) < 0.7  # Idle gaps inside the labelled spans.
+
+
+@pytest.mark.parametrize(("c", "gamma"), [(0.05, 0.5), (1, 0.1), (8, 2), (64, 0.02)])
+def test_a_trial_gives_libsvms_margins(c, gamma):
+    rng = np.random.default_rng(0)
+    sign = rng.choice([-1.0, 1.0], 150, p=[0.6, 0.4])
+    kernel = rbf_kernel(rng.normal(size=(150, 4)) + 0.5 * sign[:, None], gamma=gamma)
+    kept = np.arange(150) % 5 > 0
+    svc = SVC(C=c, kernel="precomputed").fit(kernel[kept][:, kept], sign[kept])
+    margins = trial_margins(kernel.astype(np.float32), sign, c * kept.astype(float))
+    np.testing.assert_allclose(margins, svc.decision_function(kernel[:, kept]), atol=0.01)
+
+
+@pytest.mark.parametrize("n_classes", [2, 4])
+def test_the_search_finds_the_best_of_a_plain_grid_search(n_classes):
+    activity = np.arange(120) % n_classes
+    features = np.random.default_rng(0).normal(size=(120, 3)) + np.eye(4)[activity, :3]
+    settings = SETTINGS["svm"] | {"log2_range": [-3, 2], "coarse_step": 1, "folds": 5}
+    folds = PredefinedSplit(blocked_folds(activity, np.zeros(120, int), 5))
+    powers = 2.0 ** np.arange(-3, 3)
+    plain = GridSearchCV(SVC(break_ties=True), {"C": powers, "gamma": powers}, cv=folds).fit(
+        features, activity
+    )
+    arrays = fit_svm(features, activity, np.zeros(120, int), settings)
+    assert arrays["search_accuracy"] == pytest.approx(
+        plain.best_score_, abs=0.009
+    )  # One tied vote may differ.

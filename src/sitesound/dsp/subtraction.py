@@ -1,33 +1,19 @@
-"""The denoiser's work on each frame, compiled by numba, which is slow to import.
+"""The denoiser's work on each frame.
 
 A frame's 2M real samples are transformed as M complex ones, which is a third faster at this length and needs
 no second buffer. `_turn` converts between that packed spectrum and the frame's own.
 Complex numbers are kept as two arrays, so that the loops run on whole vectors.
 """
 
-from collections.abc import Callable
-from typing import Any
-
-import numba
 import numpy as np
+
+from sitesound.compiled import compiled, step
 
 f32 = np.float32
 SMOOTHED, MINIMUM, PRESENCE, NOISE = range(4)  # The rows of the tracker's state.
 
-_FAST: dict[str, Any] = {"fastmath": True, "error_model": "numpy", "nogil": True}
-_step = numba.njit(**_FAST)
 
-
-def _compiled(function: Callable[..., None]) -> Callable[..., None]:
-    # With one signature, jobs that start together write the same cache file, and numba renames it into place.
-    signature = "void(float32[:, ::1], float32[:, ::1], float32[::1], float32[:, ::1], boolean)"
-    try:
-        return numba.njit(signature, cache=True, **_FAST)(function)
-    except (RuntimeError, OSError):  # Neither the install nor the home folder can be written to.
-        return numba.njit(signature, **_FAST)(function)
-
-
-@_step
+@step
 def _turn(real: np.ndarray, imag: np.ndarray, twiddles: np.ndarray, sign: float, mirror: np.ndarray) -> None:
     """Mix each of M + 1 bins with its mirror image, in place. `sign` is 1 to unpack, and -1 to pack."""
     last = len(real) - 1
@@ -46,7 +32,7 @@ def _turn(real: np.ndarray, imag: np.ndarray, twiddles: np.ndarray, sign: float,
         imag[k] = f32(0.5) * (imag[k] - mirror_imag[k] + cosine * odd_imag - sines[k] * odd_real)
 
 
-@_step
+@step
 def _track_noise(power: np.ndarray, state: np.ndarray, threshold: np.ndarray) -> None:
     """Advance MCRA-2's estimate of each bin's noise power by one frame. The constants are the lab's.
 
@@ -70,7 +56,7 @@ def _track_noise(power: np.ndarray, state: np.ndarray, threshold: np.ndarray) ->
         presence[k] = chance
 
 
-@_step
+@step
 def _over_subtraction(power: np.ndarray, noise: np.ndarray) -> np.float32:
     """Berouti's factor, from the frame's signal-to-noise ratio."""
     # Sums over the two-sided spectrum, halved: 0 Hz and the Nyquist frequency occur only once.
@@ -83,7 +69,7 @@ def _over_subtraction(power: np.ndarray, noise: np.ndarray) -> np.float32:
     return f32(5 if snr_db < -5 else max(1, 4 - 0.15 * snr_db))
 
 
-@_compiled
+@compiled("void(float32[:, ::1], float32[:, ::1], float32[::1], float32[:, ::1], boolean)")
 def subtract_noise(
     packed: np.ndarray, state: np.ndarray, threshold: np.ndarray, twiddles: np.ndarray, is_start: bool
 ) -> None:

@@ -9,7 +9,6 @@ from sitesound.methods.base import Arrays
 from sitesound.methods.kernels import bounded_exp
 
 ROWS_PER_PRODUCT = 512
-C_SVC = 0  # LIBSVM's number for the ordinary classifier.
 
 
 def solve(kernel: np.ndarray, activity: np.ndarray, c: float) -> tuple[np.ndarray, np.ndarray]:
@@ -17,15 +16,15 @@ def solve(kernel: np.ndarray, activity: np.ndarray, c: float) -> tuple[np.ndarra
 
     `kernel` is float64, of shape (examples, examples). The classes weigh equally.
     """
-    # This is what SVC calls. Its checks take longer than solving, and a search solves hundreds of times.
-    from sklearn.svm import _libsvm
+    from sklearn.svm import SVC
 
     counts = np.bincount(activity)
     balance = len(activity) / (len(counts) * counts[activity])
-    _libsvm.set_verbosity_wrap(0)
-    support, _, _, coefficients, intercepts, *_ = _libsvm.fit(
-        kernel, activity.astype(np.float64), svm_type=C_SVC, kernel="precomputed", C=c, sample_weight=balance
-    )
+    svc = SVC(C=c, kernel="precomputed", random_state=0).fit(kernel, activity, sample_weight=balance)
+    sign = -1 if len(counts) == 2 else 1  # scikit-learn flips LIBSVM's sign for two classes.
+    support = svc.support_
+    coefficients = sign * svc.dual_coef_
+    intercepts = sign * svc.intercept_
     weights = np.zeros((len(activity), len(intercepts)))
     owner = activity[support]
     for pair, (first, second) in enumerate(combinations(range(len(counts)), 2)):

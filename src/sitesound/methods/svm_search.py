@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from functools import lru_cache
-from itertools import product
+from itertools import combinations, product
 from typing import NamedTuple
 
 import numpy as np
@@ -33,10 +33,8 @@ class _Search:
         self, base: np.ndarray, activity: np.ndarray, folds: np.ndarray, settings: SvmSettings
     ) -> None:
         self.activity = activity
-        self.folds = [
-            (np.flatnonzero(folds != fold), np.flatnonzero(folds == fold)) for fold in np.unique(folds)
-        ]
-        self.kernel = lru_cache(3)(lambda log2_gamma: _kernel(base, log2_gamma, settings))
+        self.held_masks = [folds == fold for fold in np.unique(folds)]
+        self.kernel = lru_cache(3)(lambda log2_gamma: _kernel(base, log2_gamma, settings).astype(np.float32))
         self.settings = settings
         self.low, self.high = settings["log2_range"]
         self.scores: dict[Point, float] = {}
@@ -81,21 +79,31 @@ class _Search:
         counts = np.bincount(self.activity)
         cost = 1 / (len(counts) * counts[self.activity])  # Of an error on each example.
         reachable = 1.0
-        for kept, held in self.folds:
+        for held in self.held_masks:
             if round(reachable, TIE_DECIMALS) <= to_beat or round(reachable, TIE_DECIMALS) < to_match:
                 return -1
-            is_wrong = self._predicted(kernel, kept, held, 2.0**point.log2_c) != self.activity[held]
+            is_wrong = self._predicted(kernel, held, 2.0**point.log2_c) != self.activity[held]
             reachable -= float(cost[held] @ is_wrong)
         return round(reachable, TIE_DECIMALS)
 
-    def _predicted(self, kernel: np.ndarray, kept: np.ndarray, held: np.ndarray, c: float) -> np.ndarray:
+    def _predicted(self, kernel: np.ndarray, held: np.ndarray, c: float) -> np.ndarray:
         """The classes of the held examples. With one class left to train on, none is right."""
-        classes, activity = np.unique(self.activity[kept], return_inverse=True)
+        from sitesound.methods.svm_trial import trial_margins
+
+        counts = np.bincount(self.activity[~held], minlength=self.activity.max() + 1)
+        classes = np.flatnonzero(counts)
         if len(classes) < 2:
-            return np.full(len(held), -1)
-        columns = kernel.take(kept, axis=1)
-        weights, intercepts = solve(columns[kept], activity, c)
-        winner, _ = vote(columns[held] @ weights + intercepts, len(classes))
+            return np.full(held.sum(), -1)
+        balance = counts.sum() / (len(classes) * np.maximum(counts, 1))  # So that the classes weigh equally.
+        limit = np.where(held, 0, c * balance[self.activity])
+        margins = []
+        for first, second in combinations(classes, 2):
+            in_pair = (self.activity == first) | (self.activity == second)
+            used = in_pair | held
+            own_kernel = kernel if used.all() else kernel[np.ix_(used, used)]
+            sign = np.where(self.activity[used] == first, 1.0, -1.0)
+            margins.append(trial_margins(own_kernel, sign, (limit * in_pair)[used])[held[used]])
+        winner, _ = vote(np.transpose(margins), len(classes))
         return classes[winner]
 
 

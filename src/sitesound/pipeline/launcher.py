@@ -32,6 +32,7 @@ PRELOADED = (
     "sitesound.dsp.subtraction",
     "sitesound.evaluation.ablations",
     "sitesound.figures.accuracy",
+    "sitesound.methods.svm_trial",
     "sitesound.pipeline.job",
     "sitesound.pipeline.stages",
     "sklearn.cluster",

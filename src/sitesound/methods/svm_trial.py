@@ -1,0 +1,75 @@
+"""One trial of the SVM's search: train on some examples, and give the margins of all.
+
+It takes LIBSVM's steps (sequential minimal optimisation with the second-order choice of Fan, Chen and Lin,
+2005). A search makes hundreds of small trials on one kernel, which LIBSVM would copy anew for each.
+"""
+
+import numpy as np
+
+from sitesound.compiled import compiled, step
+
+TOLERANCE = 1e-3  # LIBSVM's default.
+BARRED = 1e30  # Far beyond any residual. Fast arithmetic allows no infinity.
+MAX_STEPS = 10_000_000
+
+
+@step
+def _argmax(values: np.ndarray) -> int:
+    """Of equal values the last, as in LIBSVM."""
+    place = 0
+    largest = values[0]
+    for k in range(len(values)):
+        if values[k] >= largest:
+            largest = values[k]
+            place = k
+    return place
+
+
+@step
+def _intercept(residual: np.ndarray, can_rise: np.ndarray, can_fall: np.ndarray) -> float:
+    """Examples that are at neither limit lie on the margin. With none, it is the middle of what fits."""
+    is_free = can_rise & can_fall
+    if is_free.any():
+        return residual[is_free].mean()
+    return (residual[can_rise].max() + residual[can_fall].min()) / 2
+
+
+@compiled("float64[::1](float32[:, ::1], float64[::1], float64[::1])")
+def trial_margins(kernel: np.ndarray, sign: np.ndarray, limit: np.ndarray) -> np.ndarray:
+    """`kernel` is (examples, examples), and `sign` is 1 or -1 by class.
+
+    `limit` is each example's C. One with a limit of 0 is held out.
+    """
+    n = len(sign)
+    diagonal = np.diag(kernel).astype(np.float64)
+    residual = sign.copy()  # The sign, less the margin so far.
+    # How far each example's signed weight can still rise and fall.
+    room_up = np.where(sign > 0, limit, 0.0)
+    room_down = np.where(sign > 0, 0.0, limit)
+    scores = np.empty(n)
+    for _ in range(MAX_STEPS):
+        for k in range(n):
+            scores[k] = residual[k] if room_up[k] > 0 else -BARRED
+        rising = _argmax(scores)
+        highest = scores[rising]
+        row = kernel[rising]
+        own = diagonal[rising]
+        n_violating = 0
+        for k in range(n):
+            gap = highest - residual[k] if room_down[k] > 0 else 0.0
+            curvature = max(own + diagonal[k] - 2.0 * row[k], 1e-12)
+            scores[k] = max(gap, 0.0) ** 2 / curvature
+            n_violating += gap >= TOLERANCE
+        if not n_violating:
+            break
+        falling = _argmax(scores)
+        other = kernel[falling]
+        curvature = max(own + diagonal[falling] - 2.0 * row[falling], 1e-12)
+        change = min((highest - residual[falling]) / curvature, room_up[rising], room_down[falling])
+        room_up[rising] -= change
+        room_down[rising] += change
+        room_up[falling] += change
+        room_down[falling] -= change
+        for k in range(n):
+            residual[k] -= change * (np.float64(row[k]) - np.float64(other[k]))
+    return sign - residual + _intercept(residual, room_up > 1e-9 * limit, room_down > 1e-9 * limit)
