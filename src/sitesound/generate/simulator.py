@@ -123,7 +123,8 @@ class SimulatedMachine(Sound):
             links = np.diff(
                 (clock * preset.links_per_s).astype(int), prepend=int(elapsed * preset.links_per_s)
             )
-            whine = np.sin((2 * np.pi * (clock * preset.whine_hz % 1)).astype(np.float32))
+            turns = clock * preset.whine_hz
+            whine = np.sin((2 * np.pi * (turns - np.floor(turns))).astype(np.float32))
             machine = running * idle_cycle[phase] + load * load_cycle[phase]
             machine += hydraulics * 0.7 * (whine + hiss(noise[0]))
             machine += ring(impacts * strikes) + clank(tracks * links * np.sqrt(rate / preset.links_per_s))

@@ -16,11 +16,13 @@ def solve(kernel: np.ndarray, activity: np.ndarray, c: float) -> tuple[np.ndarra
 
     `kernel` is float64, of shape (examples, examples). The classes weigh equally.
     """
+    from sklearn import config_context
     from sklearn.svm import SVC
 
     counts = np.bincount(activity)
     balance = len(activity) / (len(counts) * counts[activity])
-    svc = SVC(C=c, kernel="precomputed", random_state=0).fit(kernel, activity, sample_weight=balance)
+    with config_context(assume_finite=True):
+        svc = SVC(C=c, kernel="precomputed", random_state=0).fit(kernel, activity, sample_weight=balance)
     sign = -1 if len(counts) == 2 else 1  # scikit-learn flips LIBSVM's sign for two classes.
     support = svc.support_
     coefficients = sign * svc.dual_coef_

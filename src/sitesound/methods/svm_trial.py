@@ -10,6 +10,7 @@ from sitesound.compiled import compiled, step
 
 TOLERANCE = 1e-3  # LIBSVM's default.
 BARRED = 1e30  # Far beyond any residual. Fast arithmetic allows no infinity.
+ROUNDING = 1e-9
 MAX_STEPS = 10_000_000
 
 
@@ -25,27 +26,12 @@ def _argmax(values: np.ndarray) -> int:
     return place
 
 
-@step
-def _intercept(residual: np.ndarray, can_rise: np.ndarray, can_fall: np.ndarray) -> float:
-    """Examples that are at neither limit lie on the margin. With none, it is the middle of what fits."""
-    is_free = can_rise & can_fall
-    if is_free.any():
-        return residual[is_free].mean()
-    return (residual[can_rise].max() + residual[can_fall].min()) / 2
-
-
-@compiled("float64[::1](float32[:, ::1], float64[::1], float64[::1])")
-def trial_margins(kernel: np.ndarray, sign: np.ndarray, limit: np.ndarray) -> np.ndarray:
-    """`kernel` is (examples, examples), and `sign` is 1 or -1 by class.
-
-    `limit` is each example's C. One with a limit of 0 is held out.
-    """
-    n = len(sign)
-    diagonal = np.diag(kernel).astype(np.float64)
-    residual = sign.copy()  # The sign, less the margin so far.
-    # How far each example's signed weight can still rise and fall.
-    room_up = np.where(sign > 0, limit, 0.0)
-    room_down = np.where(sign > 0, 0.0, limit)
+@compiled("void(float32[:, ::1], float64[::1], float64[::1], float64[::1], float64[::1])")
+def _optimise(
+    kernel: np.ndarray, diagonal: np.ndarray, residual: np.ndarray, room_up: np.ndarray, room_down: np.ndarray
+) -> None:
+    """Move weight between the best pair of examples until no pair gains. The last three change in place."""
+    n = len(residual)
     scores = np.empty(n)
     for _ in range(MAX_STEPS):
         for k in range(n):
@@ -72,4 +58,23 @@ def trial_margins(kernel: np.ndarray, sign: np.ndarray, limit: np.ndarray) -> np
         room_down[falling] -= change
         for k in range(n):
             residual[k] -= change * (np.float64(row[k]) - np.float64(other[k]))
-    return sign - residual + _intercept(residual, room_up > 1e-9 * limit, room_down > 1e-9 * limit)
+
+
+def trial_margins(kernel: np.ndarray, sign: np.ndarray, limit: np.ndarray) -> np.ndarray:
+    """`kernel` is float32 of shape (examples, examples), and `sign` is 1 or -1 by class.
+
+    `limit` is each example's C. One with a limit of 0 is held out.
+    """
+    residual = sign.copy()  # The sign, less the margin so far.
+    # How far each example's signed weight can still rise and fall.
+    room_up = limit * (sign > 0)
+    room_down = limit - room_up
+    _optimise(kernel, kernel.diagonal().astype(np.float64), residual, room_up, room_down)
+    can_rise = room_up > ROUNDING * limit
+    can_fall = room_down > ROUNDING * limit
+    # Examples that are at neither limit lie on the margin. With none, we take the middle of what fits.
+    if (is_free := can_rise & can_fall).any():
+        intercept = residual[is_free].mean()
+    else:
+        intercept = (residual[can_rise].max() + residual[can_fall].min()) / 2
+    return sign - residual + intercept
