@@ -1,5 +1,6 @@
 """Charts of accuracy: Table 1, sweeps of one setting, and confusion matrices."""
 
+import textwrap
 from collections.abc import Iterable, Mapping
 from typing import Any
 
@@ -11,6 +12,7 @@ from matplotlib.figure import Figure
 from sitesound.figures.style import COLUMN_IN, PAGE_IN, method_styles, new_figure
 
 LOG_RATIO = 8  # Values that span this factor or more get a logarithmic axis.
+PAGE_CHARACTERS = 105  # Of axis labels side by side, across a page.
 
 
 def _slant(names: Iterable[str]) -> dict[str, Any]:
@@ -76,7 +78,8 @@ def sweep_chart(title: str, sweep: pd.DataFrame, axis_labels: Mapping[str, str])
             if "ci_low" in own:
                 band = (100 * own["ci_low"], 100 * own["ci_high"])
                 axes.fill_between(own["x"], *band, color=style["color"], alpha=0.15, linewidth=0)
-        axes.set_xlabel(axis_labels[setting] + (", log scale" if axes.get_xscale() == "log" else ""))
+        label = axis_labels[setting] + (", log scale" if axes.get_xscale() == "log" else "")
+        axes.set_xlabel(textwrap.fill(label, PAGE_CHARACTERS // n_columns))
         axes.grid(axis="y", color="#E5E5E5")
     for axes in panels[len(settings) :]:
         axes.set_axis_off()
@@ -110,13 +113,16 @@ def confusion_matrices(title: str, matrices: Mapping[str, pd.DataFrame]) -> Figu
 
 
 def reliability_chart(title: str, bins: pd.DataFrame, unit: str = "windows") -> Figure:
-    figure = new_figure(title, COLUMN_IN, 3.6)
-    axes = figure.subplots()
-    percent = 100 * bins[["confidence", "accuracy"]].to_numpy()
-    low = percent.min(initial=50) - 5
-    axes.plot([low, 100], [low, 100], color="#999999", ls="--", marker="")
-    axes.plot(*percent.T, color="k", marker="o")
-    for point, count in zip(percent, bins["n_windows"], strict=True):
-        axes.annotate(f"{count:.0f}", point, xytext=(-3, 4), textcoords="offset points", ha="right")
-    axes.set(xlabel=f"Confidence (%), with the number of {unit}", ylabel="Labels that are right (%)")
+    """Accuracy against confidence, above the amount of audio that each point stands for."""
+    figure = new_figure(title, COLUMN_IN, 4)
+    curve, amounts = figure.subplots(2, sharex=True, height_ratios=[4, 1])
+    confidence = 100 * bins["confidence"].to_numpy()
+    accuracy = 100 * bins["accuracy"].to_numpy()
+    low = min([50, *confidence, *accuracy]) - 5
+    curve.plot([low, 100], [low, 100], color="#999999", ls="--", marker="")
+    curve.plot(confidence, accuracy, color="k", marker="o")
+    curve.set_ylabel("Labels that are right (%)")
+    amounts.bar(confidence, bins["n_windows"], width=2, color="#555555")
+    amounts.set(xlabel="Confidence (%)", ylabel=unit.capitalize())
+    figure.align_ylabels()
     return figure
