@@ -11,6 +11,7 @@ from helpers import RATE, alternating, beeping, command, read_rows, write_record
 from hypothesis import given
 from hypothesis import strategies as st
 
+import sitesound
 from sitesound.config import load_settings
 from sitesound.errors import InputError
 from sitesound.inputs.audio import AudioFile
@@ -18,6 +19,7 @@ from sitesound.inputs.intervals import Interval
 from sitesound.labelling.answers import between, replaced
 from sitesound.labelling.server import make_app
 from sitesound.labelling.session import Session
+from sitesound.models.site import SiteModel
 
 RARE = [
     (0, 200, ""),
@@ -75,6 +77,22 @@ def test_a_later_answer_wins_and_putting_back_what_it_replaced_undoes_it(answers
         undone = replaced(changed, start, start + length, between(intervals, start, start + length))
         assert painted(undone) == painted(intervals)
         intervals = changed
+
+
+def test_the_page_shows_the_labels_that_predict_gives_with_silence_unknown(tmp_path):
+    plan = alternating()
+    site = SiteModel([sitesound.train(beeping(plan), plan, rate=RATE)])
+    samples = beeping(plan, seed=1)
+    samples[16 * RATE : 24 * RATE] = 0
+    sf.write(tmp_path / "dropout.wav", samples, RATE)
+    audio = AudioFile(tmp_path / "dropout.wav")
+    (predicted,) = site.predict(audio).values()
+    for _ in ("first start", "from the cache"):
+        session = Session(tmp_path / "out", [audio], load_settings(model="foreground"), site)
+        session.listen()
+        ((shown,),) = session.timelines.values()
+        assert (16, 24, "unknown", 1) in shown.spans()
+        np.testing.assert_array_equal(shown.activity, predicted.activity)
 
 
 def serve(folder, audio):

@@ -1,4 +1,4 @@
-"""What the page works out once for each recording: its features, and a copy that can seek."""
+"""What the page works out once for each recording: its features, its silences, and a copy that can seek."""
 
 from collections.abc import Iterator
 from pathlib import Path
@@ -9,10 +9,12 @@ from sitesound.dsp.framing import FrameStream
 from sitesound.files import whole_file
 from sitesound.fingerprint import digest, file_stamp, fingerprint
 from sitesound.inputs.audio import AudioFile, write_wav
+from sitesound.inputs.windows import window_edges
 from sitesound.labelling.media import PLAYED_RATE_HZ
 from sitesound.methods.foreground import features
 from sitesound.methods.foreground.method import Foreground
 from sitesound.methods.foreground.spectra import STEP_FRAMES, hop_samples
+from sitesound.models import silence
 from sitesound.sound import Resampled, Sound
 
 N_FEATURES = max(group.stop for group in features.GROUPS.values())
@@ -39,6 +41,13 @@ class Cache:
                 for block in features.patches(heard).blocks:
                     file.write(block.astype(np.float16).tobytes())
         return FrameStream(_read_blocks(path), heard.rate / (hop_samples(heard.rate) * STEP_FRAMES))
+
+    def silent_windows(self, audio: AudioFile, window_s: float) -> np.ndarray:
+        path = self._path(audio, "silent", window_s, fingerprint((Path(silence.__file__),)))
+        if not path.exists():
+            with whole_file(path) as partial:
+                silence.silent_windows(audio, window_edges(audio.duration_s, window_s)).tofile(partial)
+        return np.fromfile(path, bool)
 
     def make_seekable(self, audio: AudioFile) -> None:
         if not audio.seeks and not (path := self._path(audio, "wav")).exists():

@@ -152,13 +152,13 @@ class Session:
             return {model.machine: unknown for model in models}
         if models[0].method != DEFAULT_METHOD:  # The cache holds only this method's features.
             return self.site.predict(audio)
-        edges_s = window_edges(audio.duration_s, models[0].settings["window_s"])
+        window_s = models[0].settings["window_s"]
+        edges_s = window_edges(audio.duration_s, window_s)
+        silent = self.cache.silent_windows(audio, window_s)
         windows = cut_windows(self.cache.patches(audio, models[0].rate_hz), edges_s)
         predictions = predict_together([model.fitted_method() for model in models], windows)
         return {
-            model.machine: Timeline(
-                model.classes, edges_s, own.activity, model.believed(own).astype(np.float32)
-            )
+            model.machine: model.timeline(own, edges_s, silent)
             for model, own in zip(models, predictions, strict=True)
         }
 

@@ -112,7 +112,14 @@ class Model:
         """
         return timelines([self], audio, onsets=onsets, progress=progress)[0]
 
-    def believed(self, prediction: Prediction) -> np.ndarray:
+    def timeline(self, prediction: Prediction, edges_s: np.ndarray, silent: np.ndarray) -> Timeline:
+        """What the model makes of its method's prediction. `silent` has an entry a window."""
+        class_name = METHODS[self.method].load().__name__
+        prediction = checked_prediction(prediction, len(silent), len(self.classes), class_name)
+        activity, confidence = silenced(prediction.activity, self._believed(prediction), silent, edges_s)
+        return Timeline(self.classes, edges_s, activity, confidence)
+
+    def _believed(self, prediction: Prediction) -> np.ndarray:
         """The chance that each label is right."""
         familiarity = 1 if prediction.familiarity is None else prediction.familiarity
         named = calibrated(prediction.confidence, self.calibration) * familiarity
@@ -134,16 +141,11 @@ def timelines(
         return [_at_onsets(model, sound, onsets_s) for model in models]
     methods = [model.fitted_method() for model in models]
     windows = cut_windows(methods[0].frames_within(metered, first.rate_hz), edges_s)
-    results = []
-    for model, given in zip(models, predict_together(methods, windows), strict=True):
-        prediction = checked_prediction(
-            given, len(edges_s) - 1, len(model.classes), type(methods[0]).__name__
-        )
-        activity, confidence = silenced(
-            prediction.activity, model.believed(prediction), metered.silent, edges_s
-        )
-        results.append(Timeline(model.classes, edges_s, activity, confidence))
-    return results
+    predictions = predict_together(methods, windows)
+    return [
+        model.timeline(prediction, edges_s, metered.silent)
+        for model, prediction in zip(models, predictions, strict=True)
+    ]
 
 
 def _at_onsets(model: Model, sound: Sound, onsets_s: np.ndarray) -> Timeline:

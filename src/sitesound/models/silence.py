@@ -49,6 +49,14 @@ class Metered(Sound):
         self.silent[first - 1 : stop] &= quiet
 
 
+def silent_windows(sound: Sound, edges_s: np.ndarray) -> np.ndarray:
+    """Whether each window is silent, for a caller that does not read the sound itself."""
+    metered = Metered(sound, edges_s)
+    for _ in metered.blocks():
+        pass
+    return metered.silent
+
+
 def silenced(
     activity: np.ndarray, confidence: np.ndarray, silent: np.ndarray, edges_s: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
